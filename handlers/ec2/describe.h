@@ -1,0 +1,34 @@
+/* The body of every EC2 Describe call: ids, filters and pages, driven by a table. */
+#pragma once
+
+#include "handlers/core/page.h"
+#include "handlers/ec2/filters.h"
+
+struct listing {
+    const struct resource_kind *kind;
+    const char *ids_member;    /* "VpcIds"; may be NULL. */
+    const char *ids_wire_name; /* If set, ids and MaxResults exclude each other under this name. */
+    const char *out_member;    /* "Vpcs" */
+    const struct filter *filters;
+    bool untagged;   /* It has no tags, and so no tag filters. */
+    int min_results; /* 0 for 5. */
+    int max_results; /* 0 for 1000. */
+    /* Hides resources, from ids and filters alike; may be NULL. */
+    bool (*visible)(struct request *req, struct resource *resource);
+    /* The reply's item. NULL: ec2_render. */
+    cJSON *(*render)(struct request *req, struct resource *resource);
+};
+
+/* The document, with `Tags` if there are any. */
+cJSON *ec2_render(struct request *req, struct resource *resource);
+
+/* Lists the caller's stored resources, through an index where a filter allows. */
+bool ec2_describe(struct request *req, const cJSON *in, cJSON *out, const struct listing *listing);
+/* Lists `candidates` instead, which come in rising order of key. */
+bool ec2_describe_among(struct request *req, const cJSON *in, cJSON *out,
+                        const struct listing *listing, struct resource *candidates);
+/* Reads MaxResults and NextToken, for a call that walks its own rows. */
+bool ec2_open_page(struct request *req, const cJSON *in, const struct listing *listing,
+                   struct page *page);
+/* Merges two lists that are in rising order of key, dropping repeats. */
+struct resource *merge_by_key(struct resource *a, struct resource *b);

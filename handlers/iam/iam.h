@@ -1,0 +1,19 @@
+/* What other services need of IAM. Documents have the shape of the API's own. */
+#pragma once
+
+#include "handlers/core/resource.h"
+
+extern const struct family iam_family;
+
+/* By name or ARN, in the caller's account; NULL if there is none. */
+struct resource *iam_find_role(struct request *req, const char *name_or_arn);
+struct resource *iam_find_instance_profile(struct request *req, const char *name_or_arn);
+/* The role in the profile, or NULL. */
+struct resource *iam_role_of_profile(struct request *req, const struct resource *profile);
+/* Whether the trust policy lets a service, such as "elasticmapreduce", assume the role. */
+bool iam_role_trusts(const struct resource *role, const char *service);
+/* The ARNs of the managed policies attached to the role. */
+cJSON *iam_attached_policy_arns(struct request *req, const struct resource *role);
+/* Whether an inline or customer-managed policy of the role names `action` in an Allow statement.
+ * Resources and conditions are not evaluated. */
+bool iam_own_policies_mention(struct request *req, const struct resource *role, const char *action);

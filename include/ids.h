@@ -1,0 +1,12 @@
+/* Random identifiers, repeatable under --seed. Results are in the arena. */
+#pragma once
+
+#include <stdint.h>
+
+/* `position` keeps a seeded server that reopens a database from repeating its ids. */
+void ids_seed(int64_t position);
+uint64_t random_below(uint64_t bound);
+char *random_text(const char *prefix, const char *alphabet, int length);
+char *random_uuid(void);
+/* Drawn apart from the others, so that polling does not change the ids of later resources. */
+char *new_request_id(void);

@@ -1,0 +1,47 @@
+/* Notices tell the user what AWS did without saying so. They never change a reply. */
+#pragma once
+
+#include "request.h"
+
+enum notice_level {
+    NOTICE_INFO,
+    NOTICE_WARNING, /* The user will not get what they asked for. Fails --strict. */
+};
+
+struct notice {
+    const char *id;
+    enum notice_level level;
+    const char *resource;
+    const char *message; /* What was asked, what AWS does, and what Terraform does about it. */
+    const char *fix;
+    bool explains_refusal; /* Kept although the call fails; no other notice is. */
+};
+
+/* notify(req, .id = "sg-no-source", .level = NOTICE_WARNING, .resource = group->id, ...) */
+#define notify(req, ...) notice_raise(req, &(struct notice){__VA_ARGS__})
+void notice_raise(struct request *req, const struct notice *notice);
+/* `id` NULL: every notice about the resource. */
+void notice_withdraw(struct request *req, const char *id, const char *resource);
+
+/* Whether --relax has turned the check `id` into a notice. */
+bool is_relaxed(const char *id);
+
+/* ---- The board: notices of finished calls, in memory, with repeats folded ---- */
+
+struct posted_notice {
+    struct notice notice;
+    const char *account;
+    const char *region;
+    const char *operation;
+    int count;
+    struct posted_notice *next;
+};
+
+/* Moves the request's notices to the board. */
+void notices_settle(struct request *req);
+const struct posted_notice *notices_posted(void); /* Oldest first. */
+/* How many the board has had to drop; it drops warnings last. */
+size_t notices_dropped(void);
+void notices_clear(const char *account); /* NULL: all. */
+/* Hears of each notice the first time that it is posted. */
+extern void (*notice_observer)(const struct posted_notice *posted);

@@ -1,0 +1,62 @@
+/* The dispatch tables: which services exist, and which function answers each operation. */
+#pragma once
+
+#include "request.h"
+
+/* Returns false after fail(); all that it did is then rolled back. The codec has checked types,
+ * text, required members and the model's constraints, so a required member is never NULL. */
+typedef bool handler(struct request *req, const cJSON *in, cJSON *out);
+
+/* For operations on which AWS words these errors itself. Both apply to top-level members and to
+ * the values in top-level lists; nested structures are checked as usual. */
+enum operation_flag {
+    OWN_REQUIRED = 1,    /* The handler checks for missing members. */
+    OWN_CONSTRAINTS = 2, /* The handler checks enums, ranges and lengths. */
+};
+
+/* The generators read these rows from each operations.c: keep to `{"Name", function, flags}`. */
+struct operation {
+    const char *name;
+    handler *handle;
+    unsigned flags;
+};
+
+/* One folder of handlers. Each list ends with a zeroed entry; the last two may be NULL. */
+struct family {
+    const struct operation *operations;
+    const struct resource_kind *const *kinds;
+    const char *const *relaxable; /* The ids that --relax takes. */
+};
+
+struct service {
+    const char *name; /* botocore's name, which is also that of its model. */
+    const struct family *const *families;
+    const char *token_member;        /* The parameter that makes a call idempotent, if any. */
+    const char *token_mismatch_code; /* NULL: a token reused with other input repeats the reply. */
+};
+
+extern const struct service *const services[]; /* Ends with NULL. */
+
+const struct service *service_named(const char *name);
+const struct operation *service_operation(const struct service *service, const char *name);
+bool is_relaxable(const char *id);
+
+/* ---- Running calls ---- */
+
+/* After the store is opened, reset or restored: reads the clock and the default account from it,
+ * and seeds the ids. */
+bool dispatch_start(void);
+/* Runs a decoded call to its end: either `output` or `failure` is set. */
+void dispatch(struct request *req);
+/* Runs `work` as a call is run, for `account` (NULL: the default one) in `req->region`. */
+bool dispatch_as(struct request *req, const char *account, handler *work);
+/* Applies the transitions that have come due. dispatch does so itself. */
+bool dispatch_catch_up(void);
+/* Hears of each committed transition of the clock that changed rules. */
+extern void (*transition_observer)(const struct request *transition);
+
+const char *default_account(void);
+/* Inside a transaction; takes effect at the next dispatch_start. */
+void set_default_account(const char *account);
+/* A 12-digit key is its own account, and an assumed role's key names its account. */
+const char *account_of_key(const char *access_key);
