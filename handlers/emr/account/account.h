@@ -1,0 +1,44 @@
+/* What clusters need of the rest of EMR: the catalogues and the account's settings. */
+#pragma once
+
+#include "handlers/core/resource.h"
+
+extern const struct family emr_account_family;
+/* A security configuration's id is its name. */
+extern const struct resource_kind security_configuration_kind, studio_kind;
+
+/* ---- Releases ---- */
+
+/* A release as one number that compares as releases do. emr-spark-8.0.0 is RELEASE(8, 0, 0). */
+#define RELEASE(major, minor, patch) ((major)*1000000 + (minor)*1000 + (patch))
+
+/* The number of a label that launches, or 0. A well-formed label a little newer than the table
+ * launches (emr-7.15.0 does, emr-99.99.0 does not). `label` may be NULL. */
+int release_number(const char *label);
+/* False for a label that launches only because it is newer than the table. */
+bool release_is_listed(const char *label);
+/* The version of an application, named in any case; NULL if the release lacks it. A release newer
+ * than the table has the applications of the newest one. */
+const char *release_application_version(const char *label, const char *application);
+/* The newest Amazon Linux release for the label; NULL if it has no OSReleaseLabel. */
+const char *release_os_label(const char *label);
+
+/* ---- Instance types ---- */
+
+struct instance_type {
+    int vcpus;
+    bool ebs_only;
+    bool arm;
+    int first_release; /* The oldest release that runs on it; 0 for any. */
+};
+
+/* False if EMR has no such type. */
+bool instance_type_find(const char *name, struct instance_type *type);
+
+/* ---- The account ---- */
+
+/* The BlockPublicAccessConfiguration in force, in the API's shape; the default if none was put. */
+const cJSON *block_public_access(struct request *req);
+
+/* Ends the cluster's sessions and notebook executions. Called once, as it starts to shut down. */
+void account_on_cluster_ending(struct request *req, const struct resource *cluster);
