@@ -7,6 +7,8 @@
 #define MINUTES(n) (SECONDS(n) * 60)
 #define HOURS(n) (MINUTES(n) * 60)
 #define DAYS(n) (HOURS(n) * 24)
+/* The year 9000. Clients cannot parse a year of five digits. */
+#define CLOCK_END SECONDS(221845392000)
 
 int64_t clock_now(void);
 /* Real time that never steps back, for throttling and lag. */

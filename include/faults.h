@@ -3,6 +3,10 @@
 
 #include "request.h"
 
+enum {
+    MAX_FAULTS = 1000
+};
+
 enum fault_target {
     FAULT_OPERATION,
     FAULT_STEP,

@@ -33,6 +33,7 @@ struct service {
     const struct family *const *families;
     const char *token_member;        /* The parameter that makes a call idempotent, if any. */
     const char *token_mismatch_code; /* NULL: a token reused with other input repeats the reply. */
+    bool has_dry_run;
 };
 
 extern const struct service *const services[]; /* Ends with NULL. */
@@ -55,7 +56,9 @@ bool dispatch_catch_up(void);
 /* Hears of each committed transition of the clock that changed rules. */
 extern void (*transition_observer)(const struct request *transition);
 
+bool is_account_id(const char *text);
 const char *default_account(void);
+void load_default_account(void);
 /* Inside a transaction; takes effect at the next dispatch_start. */
 void set_default_account(const char *account);
 /* A 12-digit key is its own account, and an assumed role's key names its account. */

@@ -102,6 +102,8 @@ struct resource *store_list(const struct query *query);
 int store_count(const struct query *query);
 /* The resource with the earliest due time, if that is no later than `now`. */
 struct resource *store_next_due(int64_t now);
+/* Needs no transaction. False means that store_next_due would find nothing. */
+bool store_may_be_due(int64_t now);
 
 /* A link says that `source` uses `target`, which is what holds a target against deletion. */
 void store_link(const struct resource *source, const struct resource *target);
@@ -119,6 +121,16 @@ cJSON *store_tags(int64_t owner);
 cJSON *store_tags_of(struct resource *resource);
 void store_set_tag(int64_t owner, const char *key, const char *value);
 void store_remove_tag(int64_t owner, const char *key);
+
+struct tag_owner {
+    int64_t key;
+    const char *type; /* NULL for a rule. */
+    const char *id;
+    struct tag_owner *next;
+};
+
+/* Whatever has tags, in order of key, from the key `first` on. */
+struct tag_owner *store_tag_owners(int64_t tenant, int64_t first);
 
 /* ---- Security group rules: one source each ---- */
 
