@@ -1,0 +1,122 @@
+/* Opening and closing the database, and copying it to and from a snapshot. */
+#include <string.h>
+
+#include "storage/sql.h"
+
+/* The lock, once taken, is held until the end, which keeps a second server out. With WAL,
+ * NORMAL loses nothing when the process is killed, and stays consistent through a power cut. */
+static const char *const HOLD_FILE = "PRAGMA locking_mode = EXCLUSIVE";
+static const char *const TUNE_FILE = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                                     "PRAGMA cache_size = -65536; BEGIN IMMEDIATE; COMMIT";
+
+static bool run(const char *sql, const char *what)
+{
+    return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK ||
+           store_fail("cannot use %s: %s", what, sqlite3_errmsg(database));
+}
+
+static bool open_file(const char *path)
+{
+    /* To SQLite, "", ":memory:" and "file:..." are not file names. */
+    const char *file = path[0] == '/' ? path : textf("./%s", path);
+    if (sqlite3_open(file, &database) != SQLITE_OK)
+        return store_fail("cannot open %s: %s", path, strerror(sqlite3_system_errno(database)));
+
+    /* A file that we refuse keeps its write-ahead log as it was. */
+    sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (!run(HOLD_FILE, path) || !schema_prepare(database, path) || !run(TUNE_FILE, path))
+        return false;
+    sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    return true;
+}
+
+static bool open_memory(void)
+{
+    if (sqlite3_open(":memory:", &database) != SQLITE_OK)
+        return store_fail("cannot open a database in memory");
+    return schema_prepare(database, "the database");
+}
+
+bool store_open(const char *path)
+{
+    /* One thread at a time uses the store. */
+    sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
+    if ((path ? open_file(path) : open_memory()) &&
+        run("PRAGMA temp_store = MEMORY", "the database") && sql_resume())
+        return true;
+    store_close();
+    return false;
+}
+
+void store_close(void)
+{
+    sql_finalize_all();
+    sqlite3_close(database);
+    database = NULL;
+}
+
+enum {
+    HEADER_SIZE = 100,
+    WRITE_VERSION_AT = 18,
+    READ_VERSION_AT = 19,
+    WITHOUT_WAL = 1,
+};
+
+/* SQLite cannot open, from memory, an image whose header says WAL. */
+static unsigned char *standalone_image(const void *bytes, size_t length)
+{
+    unsigned char *image = (unsigned char *)arena_copy(bytes, length);
+    image[WRITE_VERSION_AT] = image[READ_VERSION_AT] = WITHOUT_WAL;
+    return image;
+}
+
+bool store_snapshot(const void **bytes, size_t *length)
+{
+    sqlite3_int64 size = 0;
+    unsigned char *image = sqlite3_serialize(database, "main", &size, 0);
+    if (!image)
+        return store_fail("cannot copy the database: %s", sqlite3_errmsg(database));
+    *length = (size_t)size;
+    *bytes = standalone_image(image, *length);
+    sqlite3_free(image);
+    return true;
+}
+
+/* All of it or none: a backup is one transaction on its destination. */
+static bool copy_database(sqlite3 *to, sqlite3 *from)
+{
+    sqlite3_backup *backup = sqlite3_backup_init(to, "main", from, "main");
+    int result = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to);
+    sqlite3_backup_finish(backup);
+    return result == SQLITE_DONE ||
+           store_fail("cannot restore the snapshot: %s", sqlite3_errstr(result));
+}
+
+static bool open_image(sqlite3 **db, const void *bytes, size_t length)
+{
+    if (length < HEADER_SIZE || sqlite3_open(":memory:", db) != SQLITE_OK)
+        return store_fail("the snapshot is not an understudy database");
+
+    /* SQLite owns this copy, as a migration may grow it. */
+    void *image = or_die(sqlite3_malloc64(length));
+    memcpy(image, standalone_image(bytes, length), length);
+    sqlite3_db_config(*db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_deserialize(*db, "main", image, (sqlite3_int64)length, (sqlite3_int64)length,
+                        SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE);
+    return schema_is_ours(*db, "the snapshot") && schema_prepare(*db, "the snapshot") &&
+           schema_verify_rows(*db, "the snapshot");
+}
+
+bool store_restore(const void *bytes, size_t length)
+{
+    sqlite3 *snapshot = NULL;
+    bool restored = open_image(&snapshot, bytes, length);
+    if (restored) {
+        sql_finalize_all();
+        restored = copy_database(database, snapshot) && sql_resume();
+    }
+    sqlite3_close(snapshot);
+    return restored;
+}

@@ -1,0 +1,86 @@
+/* Tenants, forgetting them, and the values that belong to none. */
+#include "storage/sql.h"
+
+const char *store_meta(const char *name)
+{
+    STATEMENT(select, "SELECT value FROM meta WHERE name = ?1");
+    sql_bind_text(select, 1, name);
+    const char *value = NULL;
+    while (sql_row(select))
+        value = sql_text(select, 0);
+    return value;
+}
+
+void store_set_meta(const char *name, const char *value)
+{
+    STATEMENT(replace, "REPLACE INTO meta VALUES (?1, ?2)");
+    sql_bind_text(replace, 1, name);
+    sql_bind_text(replace, 2, value);
+    sql_run(replace);
+}
+
+static struct tenant *read_tenants(sqlite3_stmt *select)
+{
+    struct tenant *first = NULL;
+    for (struct tenant **end = &first; sql_row(select); end = &(*end)->next) {
+        *end = ARENA_NEW(struct tenant);
+        (*end)->key = sqlite3_column_int64(select, 0);
+        (*end)->account = sql_text(select, 1);
+        (*end)->region = sql_text(select, 2);
+    }
+    return first;
+}
+
+struct tenant *store_find_tenant(const char *account, const char *region)
+{
+    STATEMENT(select, "SELECT * FROM tenants WHERE account = ?1 AND region = ?2");
+    sql_bind_text(select, 1, account);
+    sql_bind_text(select, 2, region);
+    return read_tenants(select);
+}
+
+struct tenant *store_tenant_by_key(int64_t key)
+{
+    STATEMENT(select, "SELECT * FROM tenants WHERE key = ?1");
+    sqlite3_bind_int64(select, 1, key);
+    return read_tenants(select);
+}
+
+struct tenant *store_tenants(void)
+{
+    STATEMENT(select, "SELECT * FROM tenants ORDER BY account, region");
+    return read_tenants(select);
+}
+
+struct tenant *store_add_tenant(const char *account, const char *region)
+{
+    STATEMENT(insert, "INSERT INTO tenants (account, region) VALUES (?1, ?2)");
+    sql_bind_text(insert, 1, account);
+    sql_bind_text(insert, 2, region);
+    sql_run(insert);
+    return store_tenant_by_key(sqlite3_last_insert_rowid(database));
+}
+
+#define ITS_TENANTS "(SELECT key FROM tenants WHERE ?1 IS NULL OR account = ?1)"
+#define ITS_RESOURCES "(SELECT key FROM resources WHERE tenant IN " ITS_TENANTS ")"
+
+void store_reset(const char *account)
+{
+    static struct statement deletions[] = {
+        {"DELETE FROM tags WHERE owner IN (SELECT key FROM rules WHERE tenant IN " ITS_TENANTS ")"},
+        {"DELETE FROM tags WHERE owner IN " ITS_RESOURCES},
+        {"DELETE FROM contents WHERE owner IN " ITS_RESOURCES},
+        {"DELETE FROM links WHERE source IN " ITS_RESOURCES " OR target IN " ITS_RESOURCES},
+        {"DELETE FROM rules WHERE tenant IN " ITS_TENANTS},
+        {"DELETE FROM resources WHERE tenant IN " ITS_TENANTS},
+        {"DELETE FROM tenants WHERE key IN " ITS_TENANTS},
+        {"DELETE FROM meta WHERE ?1 IS NULL"},
+    };
+    for (size_t i = 0; i < COUNT_OF(deletions); i++) {
+        sqlite3_stmt *deletion = sql_prepare(&deletions[i]);
+        sql_bind_text(deletion, 1, account);
+        sql_run(deletion);
+    }
+    if (!account)
+        sql_restart_keys();
+}
