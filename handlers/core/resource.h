@@ -39,6 +39,9 @@ struct resource *resource_require(struct request *req, const struct resource_kin
                                   const char *id);
 bool fail_not_found(struct request *req, const struct resource_kind *kind, const char *id);
 bool is_well_formed_id(const struct resource_kind *kind, const char *id);
+/* Well formed, and not a long id that somebody made up. */
+bool could_be_issued(const struct resource_kind *kind, const char *id);
+const char *new_ec2_id(const char *prefix);
 bool require_well_formed_id(struct request *req, const struct resource_kind *kind, const char *id);
 
 /* resource_list(req, &subnet_kind, .parent = vpc->id); `.limit = 0` lists them all. */

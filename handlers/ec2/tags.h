@@ -3,6 +3,9 @@
 
 #include "handlers/core/resource.h"
 
+/* Keys that start with `aws:` are for services to set. */
+bool ec2_is_reserved_tag(const char *key);
+bool ec2_check_tag_key(struct request *req, const char *key);
 /* Checks and sets [{"Key", "Value"}]. */
 bool ec2_add_tags(struct request *req, int64_t owner, const cJSON *tags);
 /* Applies the request's TagSpecifications, which must be for `resource_type`. */

@@ -1,0 +1,70 @@
+/* Random identifiers. They name things and guard nothing, so SplitMix64 is enough. */
+#include "ids.h"
+
+#include <string.h>
+#include <sys/random.h>
+
+#include "arena.h"
+#include "clock.h"
+#include "settings.h"
+#include "text.h"
+
+static uint64_t resource_stream;
+static uint64_t request_stream;
+
+static uint64_t draw(uint64_t *stream)
+{
+    uint64_t bits = *stream += 0x9e3779b97f4a7c15U;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+    return bits ^ (bits >> 31);
+}
+
+void ids_seed(int64_t position)
+{
+    uint64_t seed = settings.seed;
+    if (!settings.seeded && getentropy(&seed, sizeof seed) != 0)
+        seed = (uint64_t)clock_monotonic();
+    seed = draw(&seed) ^ (uint64_t)position;
+    resource_stream = draw(&seed);
+    request_stream = draw(&seed);
+}
+
+uint64_t random_below(uint64_t bound)
+{
+    return draw(&resource_stream) % bound;
+}
+
+char *random_text(const char *prefix, const char *alphabet, int length)
+{
+    size_t letters = strlen(alphabet);
+    char *text = arena_alloc(strlen(prefix) + (size_t)length + 1);
+    char *end = stpcpy(text, prefix);
+    while (length-- > 0)
+        *end++ = alphabet[random_below(letters)];
+    *end = '\0';
+    return text;
+}
+
+static char *uuid_from(uint64_t *stream)
+{
+    char *uuid = arena_strdup("xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx");
+    uint64_t bits = 0;
+    for (int i = 0; uuid[i]; i++, bits >>= 4) {
+        if (i % 16 == 0)
+            bits = draw(stream);
+        if (uuid[i] == 'x')
+            uuid[i] = (LOWER_HEX)[bits & 15];
+    }
+    return uuid;
+}
+
+char *random_uuid(void)
+{
+    return uuid_from(&resource_stream);
+}
+
+char *new_request_id(void)
+{
+    return uuid_from(&request_stream);
+}

@@ -1,0 +1,131 @@
+/* The store as handlers see it: by kind, in the caller's account and region. */
+#include "handlers/core/resource.h"
+
+#include <string.h>
+
+static int64_t tenant_for(struct request *req, const struct resource_kind *kind, bool create)
+{
+    if (!kind->global)
+        return req->tenant->key;
+    const struct tenant *global = store_find_tenant(req->account, "");
+    if (!global && create)
+        global = store_add_tenant(req->account, "");
+    return global ? global->key : -1; /* No tenant has that key, so nothing is found. */
+}
+
+enum {
+    LONG_ID_DIGITS = 17,
+    CHECK_DIGITS = 2,
+};
+
+/* AWS can tell a long id that it never issued from one that is gone. Check digits let us too. */
+static const char *with_check_digits(const char *start)
+{
+    return textf("%s%02x", start, (unsigned)(text_hash(start) >> 24) & 0xFFU);
+}
+
+const char *new_ec2_id(const char *prefix)
+{
+    return with_check_digits(
+        random_text(textf("%s0", prefix), LOWER_HEX, LONG_ID_DIGITS - 1 - CHECK_DIGITS));
+}
+
+bool could_be_issued(const struct resource_kind *kind, const char *id)
+{
+    return is_well_formed_id(kind, id) &&
+           (strlen(id + strlen(kind->id_prefix)) != LONG_ID_DIGITS ||
+            text_equal(id, with_check_digits(arena_copy(id, strlen(id) - CHECK_DIGITS))));
+}
+
+struct resource *resource_new(struct request *req, const struct resource_kind *kind, const char *id)
+{
+    struct resource *resource = ARENA_NEW(struct resource);
+    resource->tenant = tenant_for(req, kind, true);
+    resource->type = kind->type;
+    resource->id = id ? id : new_ec2_id(kind->id_prefix);
+    resource->created = req->now;
+    resource->doc = cJSON_CreateObject();
+    if (kind->id_member)
+        json_set_string(resource->doc, kind->id_member, resource->id);
+    return resource;
+}
+
+struct resource *resource_transient(int64_t key, const char *id, cJSON *doc)
+{
+    struct resource *resource = ARENA_NEW(struct resource);
+    *resource = (struct resource){.key = key, .id = id, .doc = doc, .tags = cJSON_CreateArray()};
+    return resource;
+}
+
+struct resource *resource_find(struct request *req, const struct resource_kind *kind,
+                               const char *id)
+{
+    return id ? store_find(tenant_for(req, kind, false), kind->type, id) : NULL;
+}
+
+bool fail_not_found(struct request *req, const struct resource_kind *kind, const char *id)
+{
+    return fail(req, kind->not_found_status ? kind->not_found_status : 400, kind->not_found_code,
+                kind->not_found_message, id ? id : "null");
+}
+
+bool is_well_formed_id(const struct resource_kind *kind, const char *id)
+{
+    if (!text_starts(id, kind->id_prefix))
+        return false;
+    const char *digits = id + strlen(kind->id_prefix);
+    return (strlen(digits) == 8 || strlen(digits) == LONG_ID_DIGITS) &&
+           text_made_of(digits, LOWER_HEX);
+}
+
+bool require_well_formed_id(struct request *req, const struct resource_kind *kind, const char *id)
+{
+    if (!kind->malformed_code || is_well_formed_id(kind, id))
+        return true;
+    if (text_starts(id, kind->id_prefix))
+        return fail(req, 400, kind->malformed_code, "Invalid id: \"%s\"", id);
+    return fail(req, 400, kind->malformed_code, "Invalid id: \"%s\" (expecting \"%s...\")",
+                id ? id : "", kind->id_prefix);
+}
+
+struct resource *resource_require(struct request *req, const struct resource_kind *kind,
+                                  const char *id)
+{
+    struct resource *resource = resource_find(req, kind, id);
+    if (!resource && require_well_formed_id(req, kind, id))
+        fail_not_found(req, kind, id);
+    return resource;
+}
+
+const struct query *query_for(struct request *req, const struct resource_kind *kind,
+                              struct query *query)
+{
+    query->tenant = tenant_for(req, kind, false);
+    query->type = kind->type;
+    return query;
+}
+
+struct resource *resource_first_user(const struct resource *target)
+{
+    return store_list(&(struct query){.linked_to = target->key, .limit = 1});
+}
+
+void resource_expire(struct request *req, struct resource *resource)
+{
+    (void)req;
+    store_delete(resource);
+}
+
+const char *partition_of(const char *region)
+{
+    if (text_starts(region, "cn-"))
+        return "aws-cn";
+    return text_starts(region, "us-gov-") ? "aws-us-gov" : "aws";
+}
+
+const char *regional_arn(const struct request *req, const char *service, const char *type,
+                         const char *id)
+{
+    return textf("arn:%s:%s:%s:%s:%s/%s", partition_of(req->region), service, req->region,
+                 req->account, type, id);
+}

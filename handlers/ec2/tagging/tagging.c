@@ -1,0 +1,147 @@
+/* Tagging resources and rules by id, and listing all tags. */
+#include "handlers/ec2/describe.h"
+#include "handlers/ec2/errors.h"
+#include "handlers/ec2/tagging/operations.h"
+#include "handlers/ec2/tags.h"
+
+enum {
+    MAX_RESOURCES = 1000
+};
+
+#define RULE_TYPE "security-group-rule"
+
+/* The key that the tags of `id` hang on, or 0. */
+static int64_t find_owner(struct request *req, const char *id)
+{
+    if (text_starts(id, "sgr-")) {
+        const struct rule *rule = store_find_rule(req->tenant->key, id);
+        return rule ? rule->key : 0;
+    }
+    const struct resource_kind *kind = kind_of_ec2_id(id);
+    const struct resource *resource = kind ? resource_find(req, kind, id) : NULL;
+    return resource ? resource->key : 0;
+}
+
+static int64_t require_owner(struct request *req, const char *id)
+{
+    int64_t owner = find_owner(req, id);
+    if (owner)
+        return owner;
+    const struct resource_kind *kind = kind_of_ec2_id(id);
+    if (text_starts(id, "sgr-"))
+        fail(req, 400, "InvalidSecurityGroupRuleId.NotFound",
+             "The security group rule ID '%s' does not exist", id);
+    else if (kind && kind->not_found_code && could_be_issued(kind, id))
+        fail_not_found(req, kind, id);
+    else
+        fail(req, 400, "InvalidID", "The ID '%s' is not valid", id);
+    return 0;
+}
+
+static bool check_resource_count(struct request *req, const cJSON *in)
+{
+    int count = json_count(in, "Resources");
+    if (count == 0)
+        return fail(req, ERR_MISSING_PARAMETER, "resourceIdSet");
+    return count <= MAX_RESOURCES ||
+           fail(req, 400, "ResourceCountExceeded",
+                "The number of resources allowed for this request (%d) is exceeded", MAX_RESOURCES);
+}
+
+bool ec2_create_tags(struct request *req, const cJSON *in, cJSON *out)
+{
+    (void)out;
+    if (!check_resource_count(req, in))
+        return false;
+    if (!json_count(in, "Tags"))
+        return fail(req, ERR_MISSING_PARAMETER, "tagSet");
+    JSON_EACH (id, json_get(in, "Resources")) {
+        int64_t owner = require_owner(req, id->valuestring);
+        if (!owner || !ec2_add_tags(req, owner, json_get(in, "Tags")))
+            return false;
+    }
+    return true;
+}
+
+/* A key alone names any value; no tags at all name every tag of the user's. */
+static bool is_named(const cJSON *tag, const cJSON *named)
+{
+    const char *key = json_string(tag, "Key");
+    const cJSON *entry = json_find(named, "Key", key);
+    if (!entry)
+        return !json_first(named) && !ec2_is_reserved_tag(key);
+    const char *value = json_string(entry, "Value");
+    return !value || text_equal(value, json_string(tag, "Value"));
+}
+
+bool ec2_delete_tags(struct request *req, const cJSON *in, cJSON *out)
+{
+    (void)out;
+    const cJSON *named = json_get(in, "Tags");
+    if (!check_resource_count(req, in))
+        return false;
+    JSON_EACH (tag, named)
+        if (!ec2_check_tag_key(req, json_string(tag, "Key")))
+            return false;
+    JSON_EACH (id, json_get(in, "Resources")) {
+        int64_t owner = require_owner(req, id->valuestring);
+        if (!owner)
+            return false;
+        JSON_EACH (tag, store_tags(owner))
+            if (is_named(tag, named))
+                store_remove_tag(owner, json_string(tag, "Key"));
+    }
+    return true;
+}
+
+static const struct filter tag_filters[] = {
+    {"key", "Key"},
+    {"value", "Value"},
+    {"resource-id", "ResourceId"},
+    {"resource-type", "ResourceType"},
+    {0},
+};
+
+/* A row is paged by its owner's key and its place among the owner's tags. */
+enum {
+    ROWS_PER_OWNER = 256
+};
+
+struct tag_search {
+    struct condition *conditions;
+    struct page page;
+    cJSON *rows;
+};
+
+static void add_rows_of(struct request *req, struct tag_search *search,
+                        const struct tag_owner *owner)
+{
+    int64_t key = owner->key * ROWS_PER_OWNER;
+    JSON_EACH (tag, store_tags(owner->key)) {
+        struct resource *row = resource_transient(++key, owner->id, cJSON_CreateObject());
+        json_copy(row->doc, tag, "Key", "Value");
+        json_set_string(row->doc, "ResourceId", owner->id);
+        json_set_string(row->doc, "ResourceType", owner->type ? owner->type : RULE_TYPE);
+        json_append(row->tags, tag);
+        if (key > search->page.after && filters_match(req, search->conditions, row) &&
+            page_take(&search->page, key))
+            json_append(search->rows, row->doc);
+    }
+}
+
+bool ec2_describe_tags(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct tag_search search = {.rows = json_array_at(out, "Tags")};
+    if (!filters_parse(req, in, tag_filters, true, &search.conditions) ||
+        !ec2_open_page(req, in, &(struct listing){0}, &search.page))
+        return false;
+
+    const cJSON *ids = literal_values(search.conditions, "resource-id");
+    for (const struct tag_owner *owner =
+             store_tag_owners(req->tenant->key, search.page.after / ROWS_PER_OWNER);
+         owner && !search.page.more; owner = owner->next)
+        if ((!owner->type || kind_of_ec2_id(owner->id)) && (!ids || json_contains(ids, owner->id)))
+            add_rows_of(req, &search, owner);
+    json_set_string(out, "NextToken", page_token(&search.page));
+    return true;
+}

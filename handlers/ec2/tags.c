@@ -1,0 +1,79 @@
+/* EC2's rules for tags. */
+#include "handlers/ec2/tags.h"
+
+#include "handlers/ec2/errors.h"
+
+enum {
+    MAX_TAGS = 50,
+    MAX_KEY_LENGTH = 128,
+    MAX_VALUE_LENGTH = 256,
+};
+
+bool ec2_is_reserved_tag(const char *key)
+{
+    return text_starts(key, "aws:");
+}
+
+bool ec2_check_tag_key(struct request *req, const char *key)
+{
+    if (!key || !*key)
+        return fail(req, ERR_INVALID_VALUE, "Tag key cannot be null or empty.");
+    if (ec2_is_reserved_tag(key))
+        return fail(req, ERR_INVALID_VALUE,
+                    "Value ( %s ) for parameter key is invalid. Tag keys starting with 'aws:' are "
+                    "reserved for internal use",
+                    key);
+    if (text_characters(key) > MAX_KEY_LENGTH)
+        return fail(req, ERR_INVALID_VALUE, "Tag key exceeds the maximum length of %d characters",
+                    MAX_KEY_LENGTH);
+    return true;
+}
+
+static bool fail_too_many(struct request *req)
+{
+    return fail(req, 400, "TagLimitExceeded",
+                "The resultant tag set must not have more than %d user tags.", MAX_TAGS);
+}
+
+bool ec2_add_tags(struct request *req, int64_t owner, const cJSON *tags)
+{
+    if (!json_first(tags))
+        return true;
+    if (cJSON_GetArraySize(tags) > MAX_TAGS)
+        return fail_too_many(req);
+    JSON_EACH (tag, tags) {
+        const char *key = json_string(tag, "Key");
+        const char *value = json_string_or(tag, "Value", "");
+        if (!ec2_check_tag_key(req, key))
+            return false;
+        if (text_characters(value) > MAX_VALUE_LENGTH)
+            return fail(req, ERR_INVALID_VALUE,
+                        "Tag value exceeds the maximum length of %d characters", MAX_VALUE_LENGTH);
+        store_set_tag(owner, key, value);
+    }
+
+    int user_tags = 0;
+    JSON_EACH (tag, store_tags(owner))
+        user_tags += !ec2_is_reserved_tag(json_string(tag, "Key"));
+    return user_tags <= MAX_TAGS || fail_too_many(req);
+}
+
+bool ec2_tag_on_create(struct request *req, const cJSON *in, const char *resource_type,
+                       int64_t owner)
+{
+    JSON_EACH (specification, json_get(in, "TagSpecifications")) {
+        const char *type = json_string_or(specification, "ResourceType", "null");
+        if (!text_equal(type, resource_type))
+            return fail(req, ERR_INVALID_VALUE,
+                        "'%s' is not a valid taggable resource type for this operation.", type);
+        if (!ec2_add_tags(req, owner, json_get(specification, "Tags")))
+            return false;
+    }
+    return true;
+}
+
+bool ec2_insert_tagged(struct request *req, const cJSON *in, struct resource *resource)
+{
+    store_insert(resource);
+    return ec2_tag_on_create(req, in, resource->type, resource->key);
+}
