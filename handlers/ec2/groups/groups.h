@@ -4,6 +4,10 @@
 
 #include "handlers/core/resource.h"
 
+/* AWS's default quotas. */
+#define MAX_RULES_PER_GROUP 60
+#define MAX_GROUPS_PER_REGION 2500
+
 extern const struct family groups_family;
 extern const struct resource_kind security_group_kind;
 
@@ -24,3 +28,10 @@ void rule_add(struct request *req, const struct resource *group, struct rule *ru
 void rule_remove(struct request *req, const struct resource *group, const struct rule *rule);
 /* The rule in `rules` with the same direction, protocol, ports and source. */
 struct rule *rule_find_same(struct rule *rules, const struct rule *wanted);
+
+/* These two read nothing from the store, so they also serve for a rule that is gone. */
+
+/* A SecurityGroupRule of the API, without its tags. */
+cJSON *rule_view(const struct resource *group, const struct rule *rule);
+/* "ingress tcp 443 from 10.0.0.0/8" */
+const char *rule_summary(const struct rule *rule);

@@ -1,0 +1,28 @@
+/* The handlers of the security group operations. */
+#pragma once
+
+#include "service.h"
+
+handler ec2_create_security_group;
+handler ec2_delete_security_group;
+
+handler ec2_authorize_security_group_ingress;
+handler ec2_authorize_security_group_egress;
+handler ec2_revoke_security_group_ingress;
+handler ec2_revoke_security_group_egress;
+handler ec2_modify_security_group_rules;
+handler ec2_update_security_group_rule_descriptions_ingress;
+handler ec2_update_security_group_rule_descriptions_egress;
+
+handler ec2_describe_security_groups;
+handler ec2_get_security_groups_for_vpc;
+handler ec2_describe_security_group_rules;
+handler ec2_describe_security_group_references;
+handler ec2_describe_stale_security_groups;
+
+handler ec2_associate_security_group_vpc;
+handler ec2_disassociate_security_group_vpc;
+handler ec2_describe_security_group_vpc_associations;
+
+handler ec2_validate_security_group_quotas_for_interface;
+handler ec2_apply_security_groups_to_client_vpn_target_network;

@@ -1,0 +1,109 @@
+/* The quotas on groups in a region and on rules in a group. --relax stands for a quota that AWS has
+ * raised, so it turns the refusal into a notice. */
+#include "handlers/ec2/groups/quotas.h"
+
+#include "handlers/ec2/groups/group.h"
+#include "handlers/ec2/network/network.h"
+
+/* AWS raises the quota no further, since an interface takes at most this many rules. */
+#define RULES_PER_GROUP_CEILING 1000
+#define ERR_TOO_MANY_RULES                                                                         \
+    400, "RulesPerSecurityGroupLimitExceeded",                                                     \
+        "The maximum number of rules per security group has been reached."
+
+/* ---- Groups ---- */
+
+/* A running count, so that making a group does not take longer as the region fills. */
+const struct resource_kind group_tally_kind = {.type = "security-group-tally"};
+#define TALLY_ID "groups"
+
+void tally_groups(struct request *req, int change)
+{
+    struct resource *tally = resource_find(req, &group_tally_kind, TALLY_ID);
+    if (!tally) {
+        tally = resource_new(req, &group_tally_kind, TALLY_ID);
+        store_insert(tally);
+    }
+    json_set_int(tally->doc, "Count", json_int(tally->doc, "Count", 0) + change);
+    store_save(tally);
+}
+
+bool check_group_quota(struct request *req)
+{
+    const struct resource *tally = resource_find(req, &group_tally_kind, TALLY_ID);
+    if (!tally || json_int(tally->doc, "Count", 0) < MAX_GROUPS_PER_REGION)
+        return true;
+    notify(req, .id = GROUP_QUOTA_ID, .level = NOTICE_INFO, .resource = req->region,
+           .explains_refusal = true,
+           .message = textf("AWS's default quota is %d security groups in a region, and %s has "
+                            "reached it.",
+                            MAX_GROUPS_PER_REGION, req->region),
+           .fix = "Delete unused groups, or have AWS raise quota L-E79EC296, for which "
+                  "--relax " GROUP_QUOTA_ID " stands.");
+    return is_relaxed(GROUP_QUOTA_ID) ||
+           fail(req, 400, "SecurityGroupLimitExceeded",
+                "The maximum number of security groups has been reached.");
+}
+
+/* ---- Rules ---- */
+
+/* The quota applies separately to each direction and address family. */
+struct usage {
+    int64_t of[2][2]; /* [egress][ipv6] */
+};
+
+static struct usage usage_of(struct request *req, struct rule *rules)
+{
+    struct usage usage = {0};
+    EACH_RULE (rule, rules) {
+        int64_t *families = usage.of[rule->egress];
+        if (rule->source_kind == SOURCE_PREFIX_LIST) {
+            const struct resource *list = prefix_list_find(req, rule->source);
+            const cJSON *doc = list ? list->doc : NULL;
+            families[text_equal(json_string(doc, "AddressFamily"), "IPv6")] +=
+                json_int(doc, "MaxEntries", 1);
+        } else {
+            families[0] += rule->source_kind != SOURCE_IPV6;
+            families[1] += rule->source_kind != SOURCE_IPV4;
+        }
+    }
+    return usage;
+}
+
+static bool check_usage(struct request *req, const struct resource *group, bool egress, bool ipv6,
+                        int64_t used)
+{
+    if (used <= MAX_RULES_PER_GROUP)
+        return true;
+    notify(req, .id = RULE_QUOTA_ID, .level = NOTICE_INFO, .resource = group->id,
+           .explains_refusal = true,
+           .message = textf("%s needs more than AWS's default quota of %d %s %s rules. Each "
+                            "source counts as one rule, and a prefix list as its maximum number "
+                            "of entries.",
+                            group_label(group), MAX_RULES_PER_GROUP, ipv6 ? "IPv6" : "IPv4",
+                            direction_name(egress)),
+           .fix = "Spread the rules over more groups, or have AWS raise quota L-0EA8095F, for "
+                  "which --relax " RULE_QUOTA_ID " stands.");
+    return (is_relaxed(RULE_QUOTA_ID) && used <= RULES_PER_GROUP_CEILING) ||
+           fail(req, ERR_TOO_MANY_RULES);
+}
+
+bool check_rule_quota(struct request *req, const struct resource *group, struct rule *gained)
+{
+    struct usage total = usage_of(req, store_rules_of(group->key));
+    struct usage gain = usage_of(req, gained);
+    for (int egress = 0; egress < 2; egress++)
+        for (int ipv6 = 0; ipv6 < 2; ipv6++)
+            if (gain.of[egress][ipv6] > 0 &&
+                !check_usage(req, group, egress, ipv6, total.of[egress][ipv6]))
+                return false;
+    return true;
+}
+
+bool check_rule_ceiling(struct request *req, struct rule *named)
+{
+    int count = 0;
+    EACH_RULE (rule, named)
+        count++;
+    return count <= 2 * RULES_PER_GROUP_CEILING || fail(req, ERR_TOO_MANY_RULES);
+}

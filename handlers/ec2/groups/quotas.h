@@ -1,0 +1,18 @@
+/* The quotas on groups and rules. */
+#pragma once
+
+#include "handlers/ec2/groups/rule.h"
+
+/* The ids that --relax takes. */
+#define RULE_QUOTA_ID "sg-quota-rules"
+#define GROUP_QUOTA_ID "sg-quota-groups"
+
+extern const struct resource_kind group_tally_kind;
+
+void tally_groups(struct request *req, int change);
+/* Before a group is made. */
+bool check_group_quota(struct request *req);
+/* After `group` has stored the rules `gained`. Only the quotas that they count against matter. */
+bool check_rule_quota(struct request *req, const struct resource *group, struct rule *gained);
+/* Refuses more rules than any quota could allow, before time is spent on comparing them. */
+bool check_rule_ceiling(struct request *req, struct rule *named);

@@ -1,0 +1,121 @@
+/* A rule in the store: one direction, protocol, port range and source. Every change passes through
+ * here, so that the journal hears of it. */
+#include "handlers/ec2/groups/rule.h"
+
+#include "handlers/ec2/groups/errors.h"
+#include "handlers/ec2/groups/traffic.h"
+
+const struct resource_kind rule_kind = {
+    .type = "security-group-rule",
+    .id_prefix = "sgr-",
+    .not_found_code = "InvalidSecurityGroupRuleId.NotFound",
+    .not_found_message = "The security group rule ID '%s' does not exist",
+    .malformed_code = "InvalidSecurityGroupRuleId.Malformed",
+};
+
+const char *direction_name(bool egress)
+{
+    return egress ? "egress" : "ingress";
+}
+
+const char *rule_summary(const struct rule *rule)
+{
+    return textf("%s %s %s %s", direction_name(rule->egress), traffic_summary(rule),
+                 rule->egress ? "to" : "from", rule->source);
+}
+
+/* ---- Changes ---- */
+
+void journal_rule_change(struct request *req, const struct resource *group, const struct rule *rule,
+                         bool added)
+{
+    struct rule_change *change = ARENA_NEW(struct rule_change);
+    *change = (struct rule_change){added, group, *rule, req->rule_changes};
+    change->rule.next = NULL;
+    req->rule_changes = change;
+}
+
+static bool just_gained_ingress(const struct request *req, const struct resource *group)
+{
+    const struct rule_change *last = req->rule_changes;
+    return last && last->added && !last->rule.egress && last->rule.group == group->key;
+}
+
+void rule_add(struct request *req, const struct resource *group, struct rule *rule)
+{
+    if (!rule->id)
+        rule->id = random_text("sgr-0", LOWER_HEX, 16);
+    rule->tenant = group->tenant;
+    rule->group = group->key;
+    rule->created = req->now;
+    store_insert_rule(rule);
+    if (!rule->egress && !just_gained_ingress(req, group))
+        notice_withdraw(req, "sg-left-without-ingress", group->id);
+    journal_rule_change(req, group, rule, true);
+}
+
+void rule_remove(struct request *req, const struct resource *group, const struct rule *rule)
+{
+    store_delete_rule(rule);
+    journal_rule_change(req, group, rule, false);
+}
+
+void rule_replace(struct request *req, const struct resource *group, const struct rule *rule,
+                  const struct rule *changed)
+{
+    store_save_rule(changed);
+    journal_rule_change(req, group, rule, false);
+    journal_rule_change(req, group, changed, true);
+}
+
+/* ---- Finding rules ---- */
+
+bool same_traffic(const struct rule *a, const struct rule *b)
+{
+    return a->egress == b->egress && a->from_port == b->from_port && a->to_port == b->to_port &&
+           text_equal(a->protocol, b->protocol);
+}
+
+struct rule *rule_find_same(struct rule *rules, const struct rule *wanted)
+{
+    EACH_RULE (rule, rules)
+        if (same_traffic(rule, wanted) && text_equal(rule->source, wanted->source))
+            return rule;
+    return NULL;
+}
+
+bool require_no_twin(struct request *req, struct rule *others, const struct rule *rule)
+{
+    struct rule *twin = rule_find_same(others, rule);
+    if (twin && twin->key == rule->key)
+        twin = rule_find_same(twin->next, rule);
+    if (!twin)
+        return true;
+    return fail(req, 400, "InvalidPermission.Duplicate",
+                "the specified rule \"peer: %s, %s, ALLOW\" already exists", rule->source,
+                traffic_in_aws_words(rule));
+}
+
+struct rule *require_rule(struct request *req, const struct resource *group, const char *id)
+{
+    if (!require_well_formed_id(req, &rule_kind, id))
+        return NULL;
+    struct rule *rule = store_find_rule(req->tenant->key, id);
+    if (rule && (!group || rule->group == group->key))
+        return rule;
+    fail_not_found(req, &rule_kind, id);
+    return NULL;
+}
+
+struct rule *require_directed_rule(struct request *req, const struct resource *group,
+                                   const char *id, bool egress, const char *verb)
+{
+    struct rule *rule = require_rule(req, group, id);
+    if (!rule || rule->egress == egress)
+        return rule;
+    fail(req, ERR_INVALID_VALUE,
+         "The security group rule ID '%s' is an %s rule and may not be specified in a %s-%s "
+         "request.",
+         id, direction_name(rule->egress), verb, direction_name(egress));
+    return NULL;
+}

@@ -1,0 +1,29 @@
+/* A rule in the store, and how rules compare. */
+#pragma once
+
+#include "handlers/ec2/groups/groups.h"
+
+#define ALL_PROTOCOLS "-1"
+#define NO_PORT (-1)
+#define ANYWHERE_IPV4 "0.0.0.0/0"
+#define ANYWHERE_IPV6 "::/0"
+
+/* Rules are not resources; this kind gives the form of their ids and their errors. */
+extern const struct resource_kind rule_kind;
+
+/* Stores `changed` in the place of `rule`, and tells the journal. */
+void rule_replace(struct request *req, const struct resource *group, const struct rule *rule,
+                  const struct rule *changed);
+void journal_rule_change(struct request *req, const struct resource *group, const struct rule *rule,
+                         bool added);
+
+/* The caller's rule with this id. If `group` is not NULL, it must be that group's. */
+struct rule *require_rule(struct request *req, const struct resource *group, const char *id);
+/* The same, but it must also run in this direction. `verb` names the request in the error. */
+struct rule *require_directed_rule(struct request *req, const struct resource *group,
+                                   const char *id, bool egress, const char *verb);
+/* Refuses `rule` if `others` has its twin. A rule is not its own twin. */
+bool require_no_twin(struct request *req, struct rule *others, const struct rule *rule);
+
+bool same_traffic(const struct rule *a, const struct rule *b);
+const char *direction_name(bool egress);
