@@ -149,6 +149,19 @@ void json_remove(cJSON *container, cJSON *item)
     cJSON_DetachItemViaPointer(container, item);
 }
 
+/* cJSON's own replacement would also destroy the old value, which a caller may still be reading. */
+static void put_in_place_of(cJSON *object, cJSON *old, cJSON *value)
+{
+    value->prev = old->prev == old ? value : old->prev;
+    value->next = old->next;
+    if (object->child == old)
+        object->child = value;
+    else
+        old->prev->next = value;
+    (old->next ? old->next : object->child)->prev = value;
+    old->prev = old->next = NULL;
+}
+
 cJSON *json_set(cJSON *object, const char *name, cJSON *value)
 {
     cJSON *old = member_named(object, name);
@@ -160,7 +173,7 @@ cJSON *json_set(cJSON *object, const char *name, cJSON *value)
     value->string = (char *)name;
     value->type |= cJSON_StringIsConst;
     if (old)
-        cJSON_ReplaceItemViaPointer(object, old, value);
+        put_in_place_of(object, old, value);
     else
         cJSON_AddItemToArray(object, value);
     return value;
