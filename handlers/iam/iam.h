@@ -5,9 +5,13 @@
 
 extern const struct family iam_family;
 
+#define IAM_NAME_ALPHABET UPPER_CASE LOWER_CASE DIGITS "_+=,.@-"
+
 /* By name or ARN, in the caller's account; NULL if there is none. */
 struct resource *iam_find_role(struct request *req, const char *name_or_arn);
 struct resource *iam_find_instance_profile(struct request *req, const char *name_or_arn);
+/* By name, in the account whose global tenant has this key. */
+struct resource *iam_role_of_tenant(int64_t tenant, const char *name);
 /* The role in the profile, or NULL. */
 struct resource *iam_role_of_profile(struct request *req, const struct resource *profile);
 /* Whether the trust policy lets a service, such as "elasticmapreduce", assume the role. */
