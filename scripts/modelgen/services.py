@@ -1,0 +1,66 @@
+"""The services, their handlers' operations, and their models as AWS really follows them."""
+
+import gzip
+import json
+import re
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from modelgen import quirks
+
+Json = dict[str, Any]
+
+OPERATION_ROW = re.compile(r'\{\s*"([A-Z]\w*)"\s*,\s*[a-z_]\w*\s*[,}]')
+
+
+class ModelError(Exception):
+    """Something that the codec could not handle correctly."""
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str  # botocore's
+    title: str
+    folder: str  # under handlers/
+
+    @property
+    def symbol(self) -> str:
+        return self.name.replace("-", "_")
+
+
+SERVICES = (
+    Service("ec2", "EC2", "ec2"),
+    Service("emr", "EMR", "emr"),
+    Service("iam", "IAM", "iam"),
+    Service("sts", "STS", "sts"),
+    Service("s3", "S3", "s3"),
+    Service("s3control", "S3 Control", "s3control"),
+    Service("kms", "KMS", "kms"),
+    Service("service-quotas", "Service Quotas", "quotas"),
+)
+
+
+def implemented_operations(root: Path, service: Service) -> list[str]:
+    tables = (root / "handlers" / service.folder).rglob("operations.c")
+    return sorted(
+        {name for path in tables for name in OPERATION_ROW.findall(path.read_text("utf-8"))}
+    )
+
+
+def load_model(service: Service) -> Json:
+    spec = find_spec("botocore")
+    if spec is None or spec.origin is None:
+        raise ModelError("botocore is not installed")
+    versions = Path(spec.origin).parent / "data" / service.name
+    model: Json = json.loads(gzip.decompress(max(versions.glob("*/service-2.json.gz")).read_bytes()))
+    shapes = model["shapes"]
+    for shape, members in quirks.UNMODELLED_MEMBERS.get(service.name, {}).items():
+        for name, member in members.items():
+            shapes[shape]["members"].setdefault(name, member)
+    for shape in quirks.OPEN_ENUMS.get(service.name, ()):
+        del shapes[shape]["enum"]
+    if service.name == "ec2":
+        quirks.add_return_members(model)
+    return model

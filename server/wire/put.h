@@ -1,0 +1,22 @@
+/* Appending to a reply. A reply is thousands of tiny pieces, so the usual case is inlined. */
+#pragma once
+
+#include <string.h>
+
+#include "buffer.h"
+
+static inline void put_bytes(struct buffer *out, const char *bytes, size_t length)
+{
+    if (out->length + length >= out->capacity || out->length + length > out->limit) {
+        buffer_append(out, bytes, length);
+        return;
+    }
+    memcpy(out->data + out->length, bytes, length);
+    out->length += length;
+    out->data[out->length] = '\0';
+}
+
+static inline void put(struct buffer *out, const char *text)
+{
+    put_bytes(out, text, strlen(text));
+}

@@ -1,0 +1,82 @@
+/* Decodes paths, query strings and forms, strictly. */
+#include "server/wire/url.h"
+
+#include <string.h>
+
+#include "arena.h"
+#include "server/limits.h"
+#include "server/wire/scalars.h"
+
+static int hex_value(char digit)
+{
+    if (digit >= '0' && digit <= '9')
+        return digit - '0';
+    int letter = (digit | ' ') - 'a';
+    return letter >= 0 && letter < 6 ? letter + 10 : -1;
+}
+
+/* In place, as the result is never longer. `text[length]` may be overwritten. */
+static char *decode(char *text, size_t length, char plus)
+{
+    size_t written = 0;
+    for (size_t at = 0; at < length; at++) {
+        char byte = text[at];
+        if (byte == '+') {
+            byte = plus;
+        } else if (byte == '%') {
+            if (length - at < 3 || hex_value(text[at + 1]) < 0 || hex_value(text[at + 2]) < 0)
+                return NULL;
+            byte = (char)(hex_value(text[at + 1]) * 16 + hex_value(text[at + 2]));
+            at += 2;
+        }
+        text[written++] = byte;
+    }
+    text[written] = '\0';
+    return is_xml_text(text, written) ? text : NULL;
+}
+
+char *url_decode_path(const char *encoded, size_t length)
+{
+    return decode(arena_copy(encoded, length), length, '+');
+}
+
+static const char *decode_field(char *pair, size_t length, struct http_field *field)
+{
+    char *equals = memchr(pair, '=', length);
+    size_t name_length = equals ? (size_t)(equals - pair) : length;
+    field->name = decode(pair, name_length, ' ');
+    field->value = equals ? decode(equals + 1, length - name_length - 1, ' ') : "";
+    if (field->name && field->value)
+        return NULL;
+    return textf("The %s%s is not percent-encoded UTF-8 text, or holds a control character",
+                 field->name ? "value of " : "name of a parameter",
+                 field->name ? excerpt(field->name) : "");
+}
+
+const char *url_decode_form(const char *encoded, size_t length, const struct http_field **fields)
+{
+    struct http_field *rest = (struct http_field *)*fields;
+    struct http_field *last = NULL;
+    char *text = arena_copy(encoded, length);
+    int count = 0;
+    for (size_t at = 0, size; at < length; at += size + 1) {
+        const char *ampersand = memchr(text + at, '&', length - at);
+        size = ampersand ? (size_t)(ampersand - (text + at)) : length - at;
+        if (size == 0)
+            continue;
+        if (++count > MAX_PARAMETERS)
+            return textf("understudy takes at most %d parameters in a request", MAX_PARAMETERS);
+
+        struct http_field *field = arena_alloc(sizeof *field);
+        const char *problem = decode_field(text + at, size, field);
+        if (problem)
+            return problem;
+        field->next = rest;
+        if (last)
+            last->next = field;
+        else
+            *fields = field;
+        last = field;
+    }
+    return NULL;
+}
