@@ -4,8 +4,8 @@
 
 #include <string.h>
 
+#include "server/wire/percent.h"
 #include "server/wire/scalars.h"
-#include "server/wire/url.h"
 #include "settings.h"
 #include "text.h"
 
@@ -19,7 +19,8 @@ struct scope {
     const char *service;
 };
 
-/* "KEY/DATE/REGION/SERVICE/aws4_request", read from its end since a made-up key may hold a slash. */
+/* "KEY/DATE/REGION/SERVICE/aws4_request", read from its end since a made-up key may hold a slash.
+ */
 static struct scope parse_scope(const char *credential)
 {
     char *text = arena_copy(credential, strcspn(credential, ","));
@@ -91,7 +92,7 @@ static const struct model *model_of_target(const char *target)
 static const struct model *model_of_form(const struct http_request *http)
 {
     const struct http_field *form = http->query;
-    url_decode_form(http->body, http->body_length, &form); /* Its faults are reported later. */
+    percent_decode_form(http->body, http->body_length, &form); /* Its faults are reported later. */
     const char *action = field_value(form, "Action");
     const char *version = field_value(form, "Version");
     const struct model *by_action = NULL;

@@ -29,9 +29,9 @@ struct http_request {
     int server_port;
 
     /* Set by route. */
-    bool proxied;     /* The target named a host. */
-    const char *host; /* With its port, if it has one; "" if there is none. */
-    const char *path; /* Still percent-encoded. */
+    bool proxied;                   /* The target named a host. */
+    const char *host;               /* With its port, if it has one; "" if there is none. */
+    const char *path;               /* Still percent-encoded. */
     const struct http_field *query; /* Decoded, and valid text. A bare name has the value "". */
 };
 

@@ -252,8 +252,7 @@ bool http_start(const char *host, int port)
                               MHD_OPTION_NOTIFY_COMPLETED, on_end, NULL,          //
                               MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,       //
                               MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS,        //
-                              MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_HEAD,
-                              MHD_OPTION_END);
+                              MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_HEAD, MHD_OPTION_END);
     return server || fail_to_listen(host, port, "the HTTP library did not start");
 }
 

@@ -10,8 +10,8 @@
 #include "server/control/control.h"
 #include "server/guard.h"
 #include "server/limits.h"
+#include "server/wire/percent.h"
 #include "server/wire/scalars.h"
-#include "server/wire/url.h"
 #include "service.h"
 #include "text.h"
 
@@ -63,7 +63,7 @@ static const char *split_target(struct http_request *request)
     if (request->path[0] != '/' || !is_xml_text(request->path, strlen(request->path)) ||
         !text_made_of(request->method, UPPER_CASE))
         return "The request line is malformed";
-    return *query ? url_decode_form(query + 1, strlen(query + 1), &request->query) : NULL;
+    return *query ? percent_decode_form(query + 1, strlen(query + 1), &request->query) : NULL;
 }
 
 static const char *too_large(const struct http_request *request)
@@ -78,8 +78,9 @@ static bool check_body(const struct call *call)
     if (call->http->body_fate == BODY_NO_ROOM)
         return fail(call->req, 503, is_s3 ? "SlowDown" : "ServiceUnavailable", NO_ROOM_MESSAGE);
     if (call->http->body_fate == BODY_TOO_LARGE)
-        return fail(call->req, is_s3 ? 400 : 413, is_s3 ? "EntityTooLarge" : "RequestEntityTooLarge",
-                    "%s", too_large(call->http));
+        return fail(call->req, is_s3 ? 400 : 413,
+                    is_s3 ? "EntityTooLarge" : "RequestEntityTooLarge", "%s",
+                    too_large(call->http));
     return true;
 }
 
@@ -127,7 +128,6 @@ static void answer_call(const struct http_request *request, const char *target_p
         .duration_us = microseconds() - start,
         .request = &req,
     };
-    journal_record(&answered);
     if (call_observer)
         call_observer(&answered);
 }

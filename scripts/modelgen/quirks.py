@@ -2,7 +2,7 @@
 
 from typing import Any
 
-# Members that AWS sends, or that other SDKs' models have: service, shape, member.
+# Members that AWS sends though the model lacks them: service, shape, member.
 UNMODELLED_MEMBERS: dict[str, dict[str, dict[str, dict[str, str]]]] = {
     "emr": {
         "Cluster": {
@@ -15,7 +15,13 @@ UNMODELLED_MEMBERS: dict[str, dict[str, dict[str, dict[str, str]]]] = {
 # Enums that the handlers check, because AWS has its own error for them or accepts more.
 OPEN_ENUMS = {
     "ec2": ("ResourceType", "InstanceType"),
+    "emr": ("ComparisonOperator",),
     "s3": ("BucketLocationConstraint",),
+}
+
+# Numbers whose bounds the handlers check, for the same reason: service, shape, members.
+OPEN_INTEGERS = {
+    "emr": {"InstanceFleetModifyConfig": ("TargetOnDemandCapacity", "TargetSpotCapacity")},
 }
 
 # EC2 sends <return>true</return> for these, and for every operation without an output.

@@ -61,6 +61,9 @@ def load_model(service: Service) -> Json:
             shapes[shape]["members"].setdefault(name, member)
     for shape in quirks.OPEN_ENUMS.get(service.name, ()):
         del shapes[shape]["enum"]
+    for shape, names in quirks.OPEN_INTEGERS.get(service.name, {}).items():
+        for name in names:
+            shapes[shape]["members"][name]["shape"] = "Integer"
     if service.name == "ec2":
         quirks.add_return_members(model)
     return model

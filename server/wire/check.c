@@ -145,11 +145,10 @@ static bool refuse_type(const struct checker *checker, const struct shape *shape
                         const cJSON *value)
 {
     static const char *const type_names[] = {
-        [SHAPE_STRUCTURE] = "a Structure", [SHAPE_LIST] = "a List",
-        [SHAPE_MAP] = "a Map",             [SHAPE_STRING] = "a String",
-        [SHAPE_BLOB] = "a Blob",           [SHAPE_BOOLEAN] = "a Boolean",
-        [SHAPE_INTEGER] = "an Integer",    [SHAPE_LONG] = "a Long",
-        [SHAPE_DOUBLE] = "a Double",       [SHAPE_TIMESTAMP] = "a Date",
+        [SHAPE_STRUCTURE] = "a Structure", [SHAPE_LIST] = "a List", [SHAPE_MAP] = "a Map",
+        [SHAPE_STRING] = "a String",       [SHAPE_BLOB] = "a Blob", [SHAPE_BOOLEAN] = "a Boolean",
+        [SHAPE_INTEGER] = "an Integer",    [SHAPE_LONG] = "a Long", [SHAPE_DOUBLE] = "a Double",
+        [SHAPE_TIMESTAMP] = "a Date",
     };
     if (cJSON_IsArray(value))
         return wire_fail_malformed(checker->call, "Start of list found where not expected");

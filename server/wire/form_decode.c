@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "server/limits.h"
+#include "server/wire/percent.h"
 #include "server/wire/protocols.h"
 #include "server/wire/scalars.h"
-#include "server/wire/url.h"
 #include "text.h"
 
 struct parameter {
@@ -206,6 +206,7 @@ bool form_decode(struct call *call)
 bool wire_read_form(struct call *call)
 {
     call->form = call->http->query;
-    const char *problem = url_decode_form(call->http->body, call->http->body_length, &call->form);
+    const char *problem =
+        percent_decode_form(call->http->body, call->http->body_length, &call->form);
     return !problem || wire_fail_malformed(call, "%s", problem);
 }

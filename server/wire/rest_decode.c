@@ -164,6 +164,5 @@ bool rest_decode(struct call *call)
             return false;
     }
     mark_transport_members_read(call->req->input);
-    return !has_body_members || body.length == 0 ||
-           xml_decode(call, shape, body, call->req->input);
+    return !has_body_members || body.length == 0 || xml_decode(call, shape, body, call->req->input);
 }

@@ -1,9 +1,9 @@
 /* Finds the operation of a REST request from its method, path, query and headers. */
 #include <string.h>
 
+#include "server/wire/percent.h"
 #include "server/wire/protocols.h"
 #include "server/wire/scalars.h"
-#include "server/wire/url.h"
 #include "text.h"
 
 static const char *last_occurrence(const char *text, const char *part)
@@ -54,7 +54,7 @@ const char *rest_path_label(const struct call *call, const char *name)
 {
     struct payload found = {"", 0};
     match_path(model_text(call->model, call->operation->path), call->path, name, &found);
-    return url_decode_path(found.bytes, found.length);
+    return percent_decode_path(found.bytes, found.length);
 }
 
 /* Negative if the request is not for `operation`; else the higher, the surer. */
@@ -123,5 +123,6 @@ bool rest_find_operation(struct call *call)
     bool lacks_bucket = text_equal(call->path, "/");
     return fail(call->req, 405, "MethodNotAllowed",
                 "The specified method is not allowed against this resource.%s",
-                lacks_bucket ? " If the bucket is in the host name, use path-style addressing" : "");
+                lacks_bucket ? " If the bucket is in the host name, use path-style addressing"
+                             : "");
 }

@@ -14,8 +14,8 @@
 
 #define EXCERPT_BYTES 1024
 #define HTTP_DATE "%a, %d %b %Y %H:%M:%S GMT"
-#define LAST_SECOND 253402300799.0  /* Of the year 9999. */
-#define FIRST_SECOND -62135596800.0 /* Of the year 1. */
+#define LAST_SECOND 253402300799.0         /* Of the year 9999. */
+#define FIRST_SECOND -62135596800.0        /* Of the year 1. */
 #define LARGEST_LONG 9223372036854774784.0 /* The last double below 2^63. */
 
 bool is_text(const char *bytes, size_t length)
@@ -166,7 +166,9 @@ static int64_t whole(double number)
 /* Replies are full of integers, and printf takes ten times as long. */
 static char *decimal_text(int64_t number, int decimals)
 {
-    enum { LONGEST = sizeof "-9223372036854775808." };
+    enum {
+        LONGEST = sizeof "-9223372036854775808."
+    };
     char *at = (char *)arena_alloc(LONGEST) + LONGEST - 1;
     *at = '\0';
     uint64_t rest = (uint64_t)llabs(number);

@@ -39,7 +39,8 @@ bool wire_fail_unknown_operation(const struct call *call, const char *service)
     const char *code = codecs[call->protocol].unknown_operation_code;
     const char *name = call->operation_name;
     if (!call->model)
-        return fail(call->req, 400, code, "understudy does not emulate the service %s", *service ? service : "that this request is for");
+        return fail(call->req, 400, code, "understudy does not emulate the service %s",
+                    *service ? service : "that this request is for");
     const char *reason =
         textf("understudy does not emulate the %s operation %s", call->model->title, name);
     switch (call->protocol) {

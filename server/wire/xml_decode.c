@@ -51,14 +51,15 @@ static cJSON *read_value(const struct model *model, const struct shape *shape, c
     return list;
 }
 
-static bool read_member(const struct model *model, const struct member *member,
-                        const xmlNode *node, cJSON *object, int depth)
+static bool read_member(const struct model *model, const struct member *member, const xmlNode *node,
+                        cJSON *object, int depth)
 {
     const char *name = model_text(model, member->name);
     const struct shape *shape = shape_of(model, member);
     cJSON *known = cJSON_GetObjectItemCaseSensitive(object, name);
     if (!(member->flags & FLATTENED))
-        return !known && cJSON_AddItemToObjectCS(object, name, read_value(model, shape, node, depth));
+        return !known &&
+               cJSON_AddItemToObjectCS(object, name, read_value(model, shape, node, depth));
     cJSON *entry = read_value(model, shape_of(model, members_of(model, shape)), node, depth);
     return cJSON_AddItemToArray(known ? known : cJSON_AddArrayToObject(object, name), entry);
 }

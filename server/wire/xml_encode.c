@@ -109,9 +109,8 @@ static void put_attributes(const struct model *model, struct buffer *out, const 
                            const cJSON *object)
 {
     EACH_MEMBER (member, model, shape) {
-        const char *type = member->flags & XSI_TYPE
-                               ? json_string(object, model_text(model, member->name))
-                               : NULL;
+        const char *type =
+            member->flags & XSI_TYPE ? json_string(object, model_text(model, member->name)) : NULL;
         if (type) {
             put(out, " xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\" xsi:type=\"");
             xml_text(out, type);
@@ -138,7 +137,8 @@ static void put_value(const struct call *call, struct buffer *out, const char *n
     if (shape->type == SHAPE_STRUCTURE)
         xml_members(call, out, shape, value);
     else if (shape->type == SHAPE_LIST)
-        put_entries(call, out, model_text(model, members_of(model, shape)->wire_name), shape, value);
+        put_entries(call, out, model_text(model, members_of(model, shape)->wire_name), shape,
+                    value);
     else if (shape->type == SHAPE_MAP)
         put_pairs(call, out, shape, value);
     else

@@ -4,8 +4,9 @@
 #include "server/exchange.h"
 
 /* NULL if an escape is broken or the result is not text that XML can carry. */
-char *url_decode_path(const char *encoded, size_t length);
+char *percent_decode_path(const char *encoded, size_t length);
 
 /* Puts the fields of "a=1&b=2", in order, in front of `*fields`. Returns NULL, or a sentence on
  * what is wrong; the fields before that place are kept. */
-const char *url_decode_form(const char *encoded, size_t length, const struct http_field **fields);
+const char *percent_decode_form(const char *encoded, size_t length,
+                                const struct http_field **fields);

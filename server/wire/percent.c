@@ -1,5 +1,5 @@
 /* Decodes paths, query strings and forms, strictly. */
-#include "server/wire/url.h"
+#include "server/wire/percent.h"
 
 #include <string.h>
 
@@ -35,7 +35,7 @@ static char *decode(char *text, size_t length, char plus)
     return is_xml_text(text, written) ? text : NULL;
 }
 
-char *url_decode_path(const char *encoded, size_t length)
+char *percent_decode_path(const char *encoded, size_t length)
 {
     return decode(arena_copy(encoded, length), length, '+');
 }
@@ -53,7 +53,8 @@ static const char *decode_field(char *pair, size_t length, struct http_field *fi
                  field->name ? excerpt(field->name) : "");
 }
 
-const char *url_decode_form(const char *encoded, size_t length, const struct http_field **fields)
+const char *percent_decode_form(const char *encoded, size_t length,
+                                const struct http_field **fields)
 {
     struct http_field *rest = (struct http_field *)*fields;
     struct http_field *last = NULL;
