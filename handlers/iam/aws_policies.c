@@ -100,7 +100,6 @@ static struct resource *build(struct request *req, const struct aws_policy *row)
     json_copy(version, doc, "CreateDate");
 
     struct resource *policy = resource_transient(0, arn, doc);
-    policy->type = NULL;
     policy->name = name;
     return policy;
 }

@@ -158,10 +158,24 @@ size_t policy_size(const char *document)
     return size;
 }
 
+static cJSON *statements_of(const char *document)
+{
+    return as_list(json_get(json_parse(document), "Statement"));
+}
+
+cJSON *policy_resources(const char *document)
+{
+    cJSON *resources = cJSON_CreateArray();
+    JSON_EACH (statement, statements_of(document))
+        JSON_EACH (resource, as_list(json_get(statement, "Resource")))
+            json_append(resources, resource);
+    return resources;
+}
+
 cJSON *policy_grants(const char *document)
 {
     cJSON *grants = cJSON_CreateArray();
-    JSON_EACH (statement, as_list(json_get(json_parse(document), "Statement")))
+    JSON_EACH (statement, statements_of(document))
         if (text_equal(json_string(statement, "Effect"), "Allow"))
             json_append(grants, statement);
     return grants;

@@ -19,6 +19,8 @@ size_t policy_size(const char *document);
 
 /* The statements with the effect Allow, as an array. */
 cJSON *policy_grants(const char *document);
+/* The Resource values of all statements, as an array. */
+cJSON *policy_resources(const char *document);
 bool statement_covers_action(const cJSON *statement, const char *action);
 /* The principals of one type, such as "Service", as an array. */
 cJSON *statement_principals(const cJSON *statement, const char *type);

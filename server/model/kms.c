@@ -2,27 +2,532 @@
 /* clang-format off */
 #include "server/wire/model.h"
 
-#define TEXTS(X)
+#define TEXTS(X) \
+    X(AWSAccountId, "AWSAccountId") \
+    X(AWS_KMS_EXTERNAL_AWS_CLOUDHSM_EX_1e51e00f, "AWS_KMS, EXTERNAL, AWS_CLOUDHSM, EXTERNAL_KEY_STORE") \
+    X(AliasArn, "AliasArn") \
+    X(AliasName, "AliasName") \
+    X(Aliases, "Aliases") \
+    X(Arn, "Arn") \
+    X(BypassPolicyLockoutSafetyCheck, "BypassPolicyLockoutSafetyCheck") \
+    X(CancelKeyDeletion, "CancelKeyDeletion") \
+    X(CloudHsmClusterId, "CloudHsmClusterId") \
+    X(CreateAlias, "CreateAlias") \
+    X(CreateKey, "CreateKey") \
+    X(CreationDate, "CreationDate") \
+    X(CurrentKeyMaterialId, "CurrentKeyMaterialId") \
+    X(CustomKeyStoreId, "CustomKeyStoreId") \
+    X(CustomerMasterKeySpec, "CustomerMasterKeySpec") \
+    X(DeleteAlias, "DeleteAlias") \
+    X(DeletionDate, "DeletionDate") \
+    X(DescribeKey, "DescribeKey") \
+    X(Description, "Description") \
+    X(DisableKey, "DisableKey") \
+    X(DisableKeyRotation, "DisableKeyRotation") \
+    X(EnableKey, "EnableKey") \
+    X(EnableKeyRotation, "EnableKeyRotation") \
+    X(Enabled, "Enabled") \
+    X(EncapsulationAlgorithms, "EncapsulationAlgorithms") \
+    X(EncryptionAlgorithms, "EncryptionAlgorithms") \
+    X(ExpirationModel, "ExpirationModel") \
+    X(GetKeyPolicy, "GetKeyPolicy") \
+    X(GetKeyRotationStatus, "GetKeyRotationStatus") \
+    X(GrantTokens, "GrantTokens") \
+    X(Id, "Id") \
+    X(KeyAgreementAlgorithms, "KeyAgreementAlgorithms") \
+    X(KeyArn, "KeyArn") \
+    X(KeyId, "KeyId") \
+    X(KeyManager, "KeyManager") \
+    X(KeyMetadata, "KeyMetadata") \
+    X(KeyRotationEnabled, "KeyRotationEnabled") \
+    X(KeySpec, "KeySpec") \
+    X(KeyState, "KeyState") \
+    X(KeyUsage, "KeyUsage") \
+    X(Keys, "Keys") \
+    X(LastUpdatedDate, "LastUpdatedDate") \
+    X(Limit, "Limit") \
+    X(ListAliases, "ListAliases") \
+    X(ListKeyPolicies, "ListKeyPolicies") \
+    X(ListKeys, "ListKeys") \
+    X(ListResourceTags, "ListResourceTags") \
+    X(MacAlgorithms, "MacAlgorithms") \
+    X(Marker, "Marker") \
+    X(MultiRegion, "MultiRegion") \
+    X(MultiRegionConfiguration, "MultiRegionConfiguration") \
+    X(MultiRegionKeyType, "MultiRegionKeyType") \
+    X(NextMarker, "NextMarker") \
+    X(NextRotationDate, "NextRotationDate") \
+    X(OnDemandRotationStartDate, "OnDemandRotationStartDate") \
+    X(Origin, "Origin") \
+    X(PendingDeletionWindowInDays, "PendingDeletionWindowInDays") \
+    X(PendingWindowInDays, "PendingWindowInDays") \
+    X(Policy, "Policy") \
+    X(PolicyName, "PolicyName") \
+    X(PolicyNames, "PolicyNames") \
+    X(PrimaryKey, "PrimaryKey") \
+    X(PutKeyPolicy, "PutKeyPolicy") \
+    X(RSA_2048_RSA_3072_RSA_4096_ECC_N_22039268, "RSA_2048, RSA_3072, RSA_4096, ECC_NIST_P256, ECC_NIST_P384, ECC_NIST_P521, ECC_SECG_P256K1, SYMMETRIC_DEFAULT, HMAC_224, HMAC_256, HMAC_384, HMAC_512, SM2") \
+    X(RSA_2048_RSA_3072_RSA_4096_ECC_N_37e02b22, "RSA_2048, RSA_3072, RSA_4096, ECC_NIST_P256, ECC_NIST_P384, ECC_NIST_P521, ECC_SECG_P256K1, SYMMETRIC_DEFAULT, HMAC_224, HMAC_256, HMAC_384, HMAC_512, SM2, ML_DSA_44, ML_DSA_65, ML_DSA_87, ECC_NIST_EDWARDS25519, ML_KEM_512, ML_KEM_768, ML_KEM_1024") \
+    X(Region, "Region") \
+    X(ReplicaKeys, "ReplicaKeys") \
+    X(RotationPeriodInDays, "RotationPeriodInDays") \
+    X(SIGN_VERIFY_ENCRYPT_DECRYPT_GENE_84b461d1, "SIGN_VERIFY, ENCRYPT_DECRYPT, GENERATE_VERIFY_MAC, KEY_AGREEMENT, ENCAPSULATE_DECAPSULATE") \
+    X(ScheduleKeyDeletion, "ScheduleKeyDeletion") \
+    X(SigningAlgorithms, "SigningAlgorithms") \
+    X(TagKey, "TagKey") \
+    X(TagKeys, "TagKeys") \
+    X(TagResource, "TagResource") \
+    X(TagValue, "TagValue") \
+    X(Tags, "Tags") \
+    X(TargetKeyId, "TargetKeyId") \
+    X(Truncated, "Truncated") \
+    X(UntagResource, "UntagResource") \
+    X(UpdateAlias, "UpdateAlias") \
+    X(UpdateKeyDescription, "UpdateKeyDescription") \
+    X(ValidTo, "ValidTo") \
+    X(XksKeyConfiguration, "XksKeyConfiguration") \
+    X(XksKeyId, "XksKeyId") \
+    X(member, "member")
 DEFINE_TEXTS(TEXTS);
 
 enum {
     S_none,
+    S_AWSAccountIdType,
+    S_AliasList,
+    S_AliasListEntry,
+    S_AliasNameType,
+    S_ArnType,
+    S_BackingKeyIdType,
+    S_BooleanType,
+    S_CancelKeyDeletionRequest,
+    S_CancelKeyDeletionResponse,
+    S_CloudHsmClusterIdType,
+    S_CreateAliasRequest,
+    S_CreateKeyRequest,
+    S_CreateKeyResponse,
+    S_CustomKeyStoreIdType,
+    S_CustomerMasterKeySpec,
+    S_DateType,
+    S_DeleteAliasRequest,
+    S_DescribeKeyRequest,
+    S_DescribeKeyResponse,
+    S_DescriptionType,
+    S_DisableKeyRequest,
+    S_DisableKeyRotationRequest,
+    S_EnableKeyRequest,
+    S_EnableKeyRotationRequest,
+    S_EncapsulationAlgorithmSpec,
+    S_EncapsulationAlgorithmSpecList,
+    S_EncryptionAlgorithmSpec,
+    S_EncryptionAlgorithmSpecList,
+    S_ExpirationModelType,
+    S_GetKeyPolicyRequest,
+    S_GetKeyPolicyResponse,
+    S_GetKeyRotationStatusRequest,
+    S_GetKeyRotationStatusResponse,
+    S_GrantTokenList,
+    S_GrantTokenType,
+    S_KeyAgreementAlgorithmSpec,
+    S_KeyAgreementAlgorithmSpecList,
+    S_KeyIdType,
+    S_KeyList,
+    S_KeyListEntry,
+    S_KeyManagerType,
+    S_KeyMetadata,
+    S_KeySpec,
+    S_KeyState,
+    S_KeyUsageType,
+    S_LimitType,
+    S_ListAliasesRequest,
+    S_ListAliasesResponse,
+    S_ListKeyPoliciesRequest,
+    S_ListKeyPoliciesResponse,
+    S_ListKeysRequest,
+    S_ListKeysResponse,
+    S_ListResourceTagsRequest,
+    S_ListResourceTagsResponse,
+    S_MacAlgorithmSpec,
+    S_MacAlgorithmSpecList,
+    S_MarkerType,
+    S_MultiRegionConfiguration,
+    S_MultiRegionKey,
+    S_MultiRegionKeyList,
+    S_MultiRegionKeyType,
+    S_NullableBooleanType,
+    S_OriginType,
+    S_PendingWindowInDaysType,
+    S_PolicyNameList,
+    S_PolicyNameType,
+    S_PolicyType,
+    S_PutKeyPolicyRequest,
+    S_RegionType,
+    S_RotationPeriodInDaysType,
+    S_ScheduleKeyDeletionRequest,
+    S_ScheduleKeyDeletionResponse,
+    S_SigningAlgorithmSpec,
+    S_SigningAlgorithmSpecList,
+    S_Tag,
+    S_TagKeyList,
+    S_TagKeyType,
+    S_TagList,
+    S_TagResourceRequest,
+    S_TagValueType,
+    S_UntagResourceRequest,
+    S_UpdateAliasRequest,
+    S_UpdateKeyDescriptionRequest,
+    S_XksKeyConfigurationType,
+    S_XksKeyIdType,
 };
 
 enum {
     M_none,
+    M_AliasList = M_none + 1,
+    M_AliasListEntry = M_AliasList + 1,
+    M_CancelKeyDeletionRequest = M_AliasListEntry + 5,
+    M_CancelKeyDeletionResponse = M_CancelKeyDeletionRequest + 1,
+    M_CreateAliasRequest = M_CancelKeyDeletionResponse + 1,
+    M_CreateKeyRequest = M_CreateAliasRequest + 2,
+    M_CreateKeyResponse = M_CreateKeyRequest + 11,
+    M_DeleteAliasRequest = M_CreateKeyResponse + 1,
+    M_DescribeKeyRequest = M_DeleteAliasRequest + 1,
+    M_DescribeKeyResponse = M_DescribeKeyRequest + 2,
+    M_DisableKeyRequest = M_DescribeKeyResponse + 1,
+    M_DisableKeyRotationRequest = M_DisableKeyRequest + 1,
+    M_EnableKeyRequest = M_DisableKeyRotationRequest + 1,
+    M_EnableKeyRotationRequest = M_EnableKeyRequest + 1,
+    M_EncapsulationAlgorithmSpecList = M_EnableKeyRotationRequest + 2,
+    M_EncryptionAlgorithmSpecList = M_EncapsulationAlgorithmSpecList + 1,
+    M_GetKeyPolicyRequest = M_EncryptionAlgorithmSpecList + 1,
+    M_GetKeyPolicyResponse = M_GetKeyPolicyRequest + 2,
+    M_GetKeyRotationStatusRequest = M_GetKeyPolicyResponse + 2,
+    M_GetKeyRotationStatusResponse = M_GetKeyRotationStatusRequest + 1,
+    M_GrantTokenList = M_GetKeyRotationStatusResponse + 5,
+    M_KeyAgreementAlgorithmSpecList = M_GrantTokenList + 1,
+    M_KeyList = M_KeyAgreementAlgorithmSpecList + 1,
+    M_KeyListEntry = M_KeyList + 1,
+    M_KeyMetadata = M_KeyListEntry + 2,
+    M_ListAliasesRequest = M_KeyMetadata + 27,
+    M_ListAliasesResponse = M_ListAliasesRequest + 3,
+    M_ListKeyPoliciesRequest = M_ListAliasesResponse + 3,
+    M_ListKeyPoliciesResponse = M_ListKeyPoliciesRequest + 3,
+    M_ListKeysRequest = M_ListKeyPoliciesResponse + 3,
+    M_ListKeysResponse = M_ListKeysRequest + 2,
+    M_ListResourceTagsRequest = M_ListKeysResponse + 3,
+    M_ListResourceTagsResponse = M_ListResourceTagsRequest + 3,
+    M_MacAlgorithmSpecList = M_ListResourceTagsResponse + 3,
+    M_MultiRegionConfiguration = M_MacAlgorithmSpecList + 1,
+    M_MultiRegionKey = M_MultiRegionConfiguration + 3,
+    M_MultiRegionKeyList = M_MultiRegionKey + 2,
+    M_PolicyNameList = M_MultiRegionKeyList + 1,
+    M_PutKeyPolicyRequest = M_PolicyNameList + 1,
+    M_ScheduleKeyDeletionRequest = M_PutKeyPolicyRequest + 4,
+    M_ScheduleKeyDeletionResponse = M_ScheduleKeyDeletionRequest + 2,
+    M_SigningAlgorithmSpecList = M_ScheduleKeyDeletionResponse + 4,
+    M_Tag = M_SigningAlgorithmSpecList + 1,
+    M_TagKeyList = M_Tag + 2,
+    M_TagList = M_TagKeyList + 1,
+    M_TagResourceRequest = M_TagList + 1,
+    M_UntagResourceRequest = M_TagResourceRequest + 2,
+    M_UpdateAliasRequest = M_UntagResourceRequest + 2,
+    M_UpdateKeyDescriptionRequest = M_UpdateAliasRequest + 2,
+    M_XksKeyConfigurationType = M_UpdateKeyDescriptionRequest + 2,
 };
 
 static const struct shape shapes[] = {
     {SHAPE_STRUCTURE},
+    [S_AWSAccountIdType] = {SHAPE_STRING},
+    [S_AliasList] = {SHAPE_LIST, 0, M_AliasList, 1},
+    [S_AliasListEntry] = {SHAPE_STRUCTURE, 0, M_AliasListEntry, 5},
+    [S_AliasNameType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 256},
+    [S_ArnType] = {SHAPE_STRING},
+    [S_BackingKeyIdType] = {SHAPE_STRING},
+    [S_BooleanType] = {SHAPE_BOOLEAN},
+    [S_CancelKeyDeletionRequest] = {SHAPE_STRUCTURE, 0, M_CancelKeyDeletionRequest, 1},
+    [S_CancelKeyDeletionResponse] = {SHAPE_STRUCTURE, 0, M_CancelKeyDeletionResponse, 1},
+    [S_CloudHsmClusterIdType] = {SHAPE_STRING},
+    [S_CreateAliasRequest] = {SHAPE_STRUCTURE, 0, M_CreateAliasRequest, 2},
+    [S_CreateKeyRequest] = {SHAPE_STRUCTURE, 0, M_CreateKeyRequest, 11},
+    [S_CreateKeyResponse] = {SHAPE_STRUCTURE, 0, M_CreateKeyResponse, 1},
+    [S_CustomKeyStoreIdType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 64},
+    [S_CustomerMasterKeySpec] = {SHAPE_STRING, 0, 0, 0, T(RSA_2048_RSA_3072_RSA_4096_ECC_N_22039268)},
+    [S_DateType] = {SHAPE_TIMESTAMP},
+    [S_DeleteAliasRequest] = {SHAPE_STRUCTURE, 0, M_DeleteAliasRequest, 1},
+    [S_DescribeKeyRequest] = {SHAPE_STRUCTURE, 0, M_DescribeKeyRequest, 2},
+    [S_DescribeKeyResponse] = {SHAPE_STRUCTURE, 0, M_DescribeKeyResponse, 1},
+    [S_DescriptionType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 0, 8192},
+    [S_DisableKeyRequest] = {SHAPE_STRUCTURE, 0, M_DisableKeyRequest, 1},
+    [S_DisableKeyRotationRequest] = {SHAPE_STRUCTURE, 0, M_DisableKeyRotationRequest, 1},
+    [S_EnableKeyRequest] = {SHAPE_STRUCTURE, 0, M_EnableKeyRequest, 1},
+    [S_EnableKeyRotationRequest] = {SHAPE_STRUCTURE, 0, M_EnableKeyRotationRequest, 2},
+    [S_EncapsulationAlgorithmSpec] = {SHAPE_STRING},
+    [S_EncapsulationAlgorithmSpecList] = {SHAPE_LIST, 0, M_EncapsulationAlgorithmSpecList, 1},
+    [S_EncryptionAlgorithmSpec] = {SHAPE_STRING},
+    [S_EncryptionAlgorithmSpecList] = {SHAPE_LIST, 0, M_EncryptionAlgorithmSpecList, 1},
+    [S_ExpirationModelType] = {SHAPE_STRING},
+    [S_GetKeyPolicyRequest] = {SHAPE_STRUCTURE, 0, M_GetKeyPolicyRequest, 2},
+    [S_GetKeyPolicyResponse] = {SHAPE_STRUCTURE, 0, M_GetKeyPolicyResponse, 2},
+    [S_GetKeyRotationStatusRequest] = {SHAPE_STRUCTURE, 0, M_GetKeyRotationStatusRequest, 1},
+    [S_GetKeyRotationStatusResponse] = {SHAPE_STRUCTURE, 0, M_GetKeyRotationStatusResponse, 5},
+    [S_GrantTokenList] = {SHAPE_LIST, HAS_MIN | HAS_MAX, M_GrantTokenList, 1, 0, 0, 10},
+    [S_GrantTokenType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 8192},
+    [S_KeyAgreementAlgorithmSpec] = {SHAPE_STRING},
+    [S_KeyAgreementAlgorithmSpecList] = {SHAPE_LIST, 0, M_KeyAgreementAlgorithmSpecList, 1},
+    [S_KeyIdType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 2048},
+    [S_KeyList] = {SHAPE_LIST, 0, M_KeyList, 1},
+    [S_KeyListEntry] = {SHAPE_STRUCTURE, 0, M_KeyListEntry, 2},
+    [S_KeyManagerType] = {SHAPE_STRING},
+    [S_KeyMetadata] = {SHAPE_STRUCTURE, 0, M_KeyMetadata, 27},
+    [S_KeySpec] = {SHAPE_STRING, 0, 0, 0, T(RSA_2048_RSA_3072_RSA_4096_ECC_N_37e02b22)},
+    [S_KeyState] = {SHAPE_STRING},
+    [S_KeyUsageType] = {SHAPE_STRING, 0, 0, 0, T(SIGN_VERIFY_ENCRYPT_DECRYPT_GENE_84b461d1)},
+    [S_LimitType] = {SHAPE_INTEGER, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 1000},
+    [S_ListAliasesRequest] = {SHAPE_STRUCTURE, 0, M_ListAliasesRequest, 3},
+    [S_ListAliasesResponse] = {SHAPE_STRUCTURE, 0, M_ListAliasesResponse, 3},
+    [S_ListKeyPoliciesRequest] = {SHAPE_STRUCTURE, 0, M_ListKeyPoliciesRequest, 3},
+    [S_ListKeyPoliciesResponse] = {SHAPE_STRUCTURE, 0, M_ListKeyPoliciesResponse, 3},
+    [S_ListKeysRequest] = {SHAPE_STRUCTURE, 0, M_ListKeysRequest, 2},
+    [S_ListKeysResponse] = {SHAPE_STRUCTURE, 0, M_ListKeysResponse, 3},
+    [S_ListResourceTagsRequest] = {SHAPE_STRUCTURE, 0, M_ListResourceTagsRequest, 3},
+    [S_ListResourceTagsResponse] = {SHAPE_STRUCTURE, 0, M_ListResourceTagsResponse, 3},
+    [S_MacAlgorithmSpec] = {SHAPE_STRING},
+    [S_MacAlgorithmSpecList] = {SHAPE_LIST, 0, M_MacAlgorithmSpecList, 1},
+    [S_MarkerType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 1024},
+    [S_MultiRegionConfiguration] = {SHAPE_STRUCTURE, 0, M_MultiRegionConfiguration, 3},
+    [S_MultiRegionKey] = {SHAPE_STRUCTURE, 0, M_MultiRegionKey, 2},
+    [S_MultiRegionKeyList] = {SHAPE_LIST, 0, M_MultiRegionKeyList, 1},
+    [S_MultiRegionKeyType] = {SHAPE_STRING},
+    [S_NullableBooleanType] = {SHAPE_BOOLEAN},
+    [S_OriginType] = {SHAPE_STRING, 0, 0, 0, T(AWS_KMS_EXTERNAL_AWS_CLOUDHSM_EX_1e51e00f)},
+    [S_PendingWindowInDaysType] = {SHAPE_INTEGER, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 365},
+    [S_PolicyNameList] = {SHAPE_LIST, 0, M_PolicyNameList, 1},
+    [S_PolicyNameType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 128},
+    [S_PolicyType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 131072},
+    [S_PutKeyPolicyRequest] = {SHAPE_STRUCTURE, 0, M_PutKeyPolicyRequest, 4},
+    [S_RegionType] = {SHAPE_STRING},
+    [S_RotationPeriodInDaysType] = {SHAPE_INTEGER, HAS_MIN | HAS_MAX, 0, 0, 0, 90, 2560},
+    [S_ScheduleKeyDeletionRequest] = {SHAPE_STRUCTURE, 0, M_ScheduleKeyDeletionRequest, 2},
+    [S_ScheduleKeyDeletionResponse] = {SHAPE_STRUCTURE, 0, M_ScheduleKeyDeletionResponse, 4},
+    [S_SigningAlgorithmSpec] = {SHAPE_STRING},
+    [S_SigningAlgorithmSpecList] = {SHAPE_LIST, 0, M_SigningAlgorithmSpecList, 1},
+    [S_Tag] = {SHAPE_STRUCTURE, 0, M_Tag, 2},
+    [S_TagKeyList] = {SHAPE_LIST, 0, M_TagKeyList, 1},
+    [S_TagKeyType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 128},
+    [S_TagList] = {SHAPE_LIST, 0, M_TagList, 1},
+    [S_TagResourceRequest] = {SHAPE_STRUCTURE, 0, M_TagResourceRequest, 2},
+    [S_TagValueType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 0, 256},
+    [S_UntagResourceRequest] = {SHAPE_STRUCTURE, 0, M_UntagResourceRequest, 2},
+    [S_UpdateAliasRequest] = {SHAPE_STRUCTURE, 0, M_UpdateAliasRequest, 2},
+    [S_UpdateKeyDescriptionRequest] = {SHAPE_STRUCTURE, 0, M_UpdateKeyDescriptionRequest, 2},
+    [S_XksKeyConfigurationType] = {SHAPE_STRUCTURE, 0, M_XksKeyConfigurationType, 1},
+    [S_XksKeyIdType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 128},
 };
 
 static const struct member members[] = {
     {0},
+    [M_AliasList] =
+    {T(member), T(member), 0, S_AliasListEntry, IN_BODY},
+    [M_AliasListEntry] =
+    {T(AliasName), T(AliasName), 0, S_AliasNameType, IN_BODY},
+    {T(AliasArn), T(AliasArn), 0, S_ArnType, IN_BODY},
+    {T(TargetKeyId), T(TargetKeyId), 0, S_KeyIdType, IN_BODY},
+    {T(CreationDate), T(CreationDate), 0, S_DateType, IN_BODY},
+    {T(LastUpdatedDate), T(LastUpdatedDate), 0, S_DateType, IN_BODY},
+    [M_CancelKeyDeletionRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    [M_CancelKeyDeletionResponse] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY},
+    [M_CreateAliasRequest] =
+    {T(AliasName), T(AliasName), 0, S_AliasNameType, IN_BODY, REQUIRED},
+    {T(TargetKeyId), T(TargetKeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    [M_CreateKeyRequest] =
+    {T(Policy), T(Policy), 0, S_PolicyType, IN_BODY},
+    {T(Description), T(Description), 0, S_DescriptionType, IN_BODY},
+    {T(KeyUsage), T(KeyUsage), 0, S_KeyUsageType, IN_BODY},
+    {T(CustomerMasterKeySpec), T(CustomerMasterKeySpec), 0, S_CustomerMasterKeySpec, IN_BODY},
+    {T(KeySpec), T(KeySpec), 0, S_KeySpec, IN_BODY},
+    {T(Origin), T(Origin), 0, S_OriginType, IN_BODY},
+    {T(CustomKeyStoreId), T(CustomKeyStoreId), 0, S_CustomKeyStoreIdType, IN_BODY},
+    {T(BypassPolicyLockoutSafetyCheck), T(BypassPolicyLockoutSafetyCheck), 0, S_BooleanType, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    {T(MultiRegion), T(MultiRegion), 0, S_NullableBooleanType, IN_BODY},
+    {T(XksKeyId), T(XksKeyId), 0, S_XksKeyIdType, IN_BODY},
+    [M_CreateKeyResponse] =
+    {T(KeyMetadata), T(KeyMetadata), 0, S_KeyMetadata, IN_BODY},
+    [M_DeleteAliasRequest] =
+    {T(AliasName), T(AliasName), 0, S_AliasNameType, IN_BODY, REQUIRED},
+    [M_DescribeKeyRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    {T(GrantTokens), T(GrantTokens), 0, S_GrantTokenList, IN_BODY},
+    [M_DescribeKeyResponse] =
+    {T(KeyMetadata), T(KeyMetadata), 0, S_KeyMetadata, IN_BODY},
+    [M_DisableKeyRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    [M_DisableKeyRotationRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    [M_EnableKeyRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    [M_EnableKeyRotationRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    {T(RotationPeriodInDays), T(RotationPeriodInDays), 0, S_RotationPeriodInDaysType, IN_BODY},
+    [M_EncapsulationAlgorithmSpecList] =
+    {T(member), T(member), 0, S_EncapsulationAlgorithmSpec, IN_BODY},
+    [M_EncryptionAlgorithmSpecList] =
+    {T(member), T(member), 0, S_EncryptionAlgorithmSpec, IN_BODY},
+    [M_GetKeyPolicyRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    {T(PolicyName), T(PolicyName), 0, S_PolicyNameType, IN_BODY},
+    [M_GetKeyPolicyResponse] =
+    {T(Policy), T(Policy), 0, S_PolicyType, IN_BODY},
+    {T(PolicyName), T(PolicyName), 0, S_PolicyNameType, IN_BODY},
+    [M_GetKeyRotationStatusRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    [M_GetKeyRotationStatusResponse] =
+    {T(KeyRotationEnabled), T(KeyRotationEnabled), 0, S_BooleanType, IN_BODY},
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY},
+    {T(RotationPeriodInDays), T(RotationPeriodInDays), 0, S_RotationPeriodInDaysType, IN_BODY},
+    {T(NextRotationDate), T(NextRotationDate), 0, S_DateType, IN_BODY},
+    {T(OnDemandRotationStartDate), T(OnDemandRotationStartDate), 0, S_DateType, IN_BODY},
+    [M_GrantTokenList] =
+    {T(member), T(member), 0, S_GrantTokenType, IN_BODY},
+    [M_KeyAgreementAlgorithmSpecList] =
+    {T(member), T(member), 0, S_KeyAgreementAlgorithmSpec, IN_BODY},
+    [M_KeyList] =
+    {T(member), T(member), 0, S_KeyListEntry, IN_BODY},
+    [M_KeyListEntry] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY},
+    {T(KeyArn), T(KeyArn), 0, S_ArnType, IN_BODY},
+    [M_KeyMetadata] =
+    {T(AWSAccountId), T(AWSAccountId), 0, S_AWSAccountIdType, IN_BODY},
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY},
+    {T(Arn), T(Arn), 0, S_ArnType, IN_BODY},
+    {T(CreationDate), T(CreationDate), 0, S_DateType, IN_BODY},
+    {T(Enabled), T(Enabled), 0, S_BooleanType, IN_BODY},
+    {T(Description), T(Description), 0, S_DescriptionType, IN_BODY},
+    {T(KeyUsage), T(KeyUsage), 0, S_KeyUsageType, IN_BODY},
+    {T(KeyState), T(KeyState), 0, S_KeyState, IN_BODY},
+    {T(DeletionDate), T(DeletionDate), 0, S_DateType, IN_BODY},
+    {T(ValidTo), T(ValidTo), 0, S_DateType, IN_BODY},
+    {T(Origin), T(Origin), 0, S_OriginType, IN_BODY},
+    {T(CustomKeyStoreId), T(CustomKeyStoreId), 0, S_CustomKeyStoreIdType, IN_BODY},
+    {T(CloudHsmClusterId), T(CloudHsmClusterId), 0, S_CloudHsmClusterIdType, IN_BODY},
+    {T(ExpirationModel), T(ExpirationModel), 0, S_ExpirationModelType, IN_BODY},
+    {T(KeyManager), T(KeyManager), 0, S_KeyManagerType, IN_BODY},
+    {T(CustomerMasterKeySpec), T(CustomerMasterKeySpec), 0, S_CustomerMasterKeySpec, IN_BODY},
+    {T(KeySpec), T(KeySpec), 0, S_KeySpec, IN_BODY},
+    {T(EncryptionAlgorithms), T(EncryptionAlgorithms), 0, S_EncryptionAlgorithmSpecList, IN_BODY},
+    {T(SigningAlgorithms), T(SigningAlgorithms), 0, S_SigningAlgorithmSpecList, IN_BODY},
+    {T(KeyAgreementAlgorithms), T(KeyAgreementAlgorithms), 0, S_KeyAgreementAlgorithmSpecList, IN_BODY},
+    {T(EncapsulationAlgorithms), T(EncapsulationAlgorithms), 0, S_EncapsulationAlgorithmSpecList, IN_BODY},
+    {T(MultiRegion), T(MultiRegion), 0, S_NullableBooleanType, IN_BODY},
+    {T(MultiRegionConfiguration), T(MultiRegionConfiguration), 0, S_MultiRegionConfiguration, IN_BODY},
+    {T(PendingDeletionWindowInDays), T(PendingDeletionWindowInDays), 0, S_PendingWindowInDaysType, IN_BODY},
+    {T(MacAlgorithms), T(MacAlgorithms), 0, S_MacAlgorithmSpecList, IN_BODY},
+    {T(XksKeyConfiguration), T(XksKeyConfiguration), 0, S_XksKeyConfigurationType, IN_BODY},
+    {T(CurrentKeyMaterialId), T(CurrentKeyMaterialId), 0, S_BackingKeyIdType, IN_BODY},
+    [M_ListAliasesRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY},
+    {T(Limit), T(Limit), 0, S_LimitType, IN_BODY},
+    {T(Marker), T(Marker), 0, S_MarkerType, IN_BODY},
+    [M_ListAliasesResponse] =
+    {T(Aliases), T(Aliases), 0, S_AliasList, IN_BODY},
+    {T(NextMarker), T(NextMarker), 0, S_MarkerType, IN_BODY},
+    {T(Truncated), T(Truncated), 0, S_BooleanType, IN_BODY},
+    [M_ListKeyPoliciesRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    {T(Limit), T(Limit), 0, S_LimitType, IN_BODY},
+    {T(Marker), T(Marker), 0, S_MarkerType, IN_BODY},
+    [M_ListKeyPoliciesResponse] =
+    {T(PolicyNames), T(PolicyNames), 0, S_PolicyNameList, IN_BODY},
+    {T(NextMarker), T(NextMarker), 0, S_MarkerType, IN_BODY},
+    {T(Truncated), T(Truncated), 0, S_BooleanType, IN_BODY},
+    [M_ListKeysRequest] =
+    {T(Limit), T(Limit), 0, S_LimitType, IN_BODY},
+    {T(Marker), T(Marker), 0, S_MarkerType, IN_BODY},
+    [M_ListKeysResponse] =
+    {T(Keys), T(Keys), 0, S_KeyList, IN_BODY},
+    {T(NextMarker), T(NextMarker), 0, S_MarkerType, IN_BODY},
+    {T(Truncated), T(Truncated), 0, S_BooleanType, IN_BODY},
+    [M_ListResourceTagsRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    {T(Limit), T(Limit), 0, S_LimitType, IN_BODY},
+    {T(Marker), T(Marker), 0, S_MarkerType, IN_BODY},
+    [M_ListResourceTagsResponse] =
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    {T(NextMarker), T(NextMarker), 0, S_MarkerType, IN_BODY},
+    {T(Truncated), T(Truncated), 0, S_BooleanType, IN_BODY},
+    [M_MacAlgorithmSpecList] =
+    {T(member), T(member), 0, S_MacAlgorithmSpec, IN_BODY},
+    [M_MultiRegionConfiguration] =
+    {T(MultiRegionKeyType), T(MultiRegionKeyType), 0, S_MultiRegionKeyType, IN_BODY},
+    {T(PrimaryKey), T(PrimaryKey), 0, S_MultiRegionKey, IN_BODY},
+    {T(ReplicaKeys), T(ReplicaKeys), 0, S_MultiRegionKeyList, IN_BODY},
+    [M_MultiRegionKey] =
+    {T(Arn), T(Arn), 0, S_ArnType, IN_BODY},
+    {T(Region), T(Region), 0, S_RegionType, IN_BODY},
+    [M_MultiRegionKeyList] =
+    {T(member), T(member), 0, S_MultiRegionKey, IN_BODY},
+    [M_PolicyNameList] =
+    {T(member), T(member), 0, S_PolicyNameType, IN_BODY},
+    [M_PutKeyPolicyRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    {T(PolicyName), T(PolicyName), 0, S_PolicyNameType, IN_BODY},
+    {T(Policy), T(Policy), 0, S_PolicyType, IN_BODY, REQUIRED},
+    {T(BypassPolicyLockoutSafetyCheck), T(BypassPolicyLockoutSafetyCheck), 0, S_BooleanType, IN_BODY},
+    [M_ScheduleKeyDeletionRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    {T(PendingWindowInDays), T(PendingWindowInDays), 0, S_PendingWindowInDaysType, IN_BODY},
+    [M_ScheduleKeyDeletionResponse] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY},
+    {T(DeletionDate), T(DeletionDate), 0, S_DateType, IN_BODY},
+    {T(KeyState), T(KeyState), 0, S_KeyState, IN_BODY},
+    {T(PendingWindowInDays), T(PendingWindowInDays), 0, S_PendingWindowInDaysType, IN_BODY},
+    [M_SigningAlgorithmSpecList] =
+    {T(member), T(member), 0, S_SigningAlgorithmSpec, IN_BODY},
+    [M_Tag] =
+    {T(TagKey), T(TagKey), 0, S_TagKeyType, IN_BODY, REQUIRED},
+    {T(TagValue), T(TagValue), 0, S_TagValueType, IN_BODY, REQUIRED},
+    [M_TagKeyList] =
+    {T(member), T(member), 0, S_TagKeyType, IN_BODY},
+    [M_TagList] =
+    {T(member), T(member), 0, S_Tag, IN_BODY},
+    [M_TagResourceRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY, REQUIRED},
+    [M_UntagResourceRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    {T(TagKeys), T(TagKeys), 0, S_TagKeyList, IN_BODY, REQUIRED},
+    [M_UpdateAliasRequest] =
+    {T(AliasName), T(AliasName), 0, S_AliasNameType, IN_BODY, REQUIRED},
+    {T(TargetKeyId), T(TargetKeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    [M_UpdateKeyDescriptionRequest] =
+    {T(KeyId), T(KeyId), 0, S_KeyIdType, IN_BODY, REQUIRED},
+    {T(Description), T(Description), 0, S_DescriptionType, IN_BODY, REQUIRED},
+    [M_XksKeyConfigurationType] =
+    {T(Id), T(Id), 0, S_XksKeyIdType, IN_BODY},
 };
 
 static const struct model_operation operations[] = {
-    {0},
+    {T(CancelKeyDeletion), S_CancelKeyDeletionRequest, S_CancelKeyDeletionResponse, 0, 200},
+    {T(CreateAlias), S_CreateAliasRequest, 0, 0, 200},
+    {T(CreateKey), S_CreateKeyRequest, S_CreateKeyResponse, 0, 200},
+    {T(DeleteAlias), S_DeleteAliasRequest, 0, 0, 200},
+    {T(DescribeKey), S_DescribeKeyRequest, S_DescribeKeyResponse, 0, 200},
+    {T(DisableKey), S_DisableKeyRequest, 0, 0, 200},
+    {T(DisableKeyRotation), S_DisableKeyRotationRequest, 0, 0, 200},
+    {T(EnableKey), S_EnableKeyRequest, 0, 0, 200},
+    {T(EnableKeyRotation), S_EnableKeyRotationRequest, 0, 0, 200},
+    {T(GetKeyPolicy), S_GetKeyPolicyRequest, S_GetKeyPolicyResponse, 0, 200},
+    {T(GetKeyRotationStatus), S_GetKeyRotationStatusRequest, S_GetKeyRotationStatusResponse, 0, 200},
+    {T(ListAliases), S_ListAliasesRequest, S_ListAliasesResponse, 0, 200},
+    {T(ListKeyPolicies), S_ListKeyPoliciesRequest, S_ListKeyPoliciesResponse, 0, 200},
+    {T(ListKeys), S_ListKeysRequest, S_ListKeysResponse, 0, 200},
+    {T(ListResourceTags), S_ListResourceTagsRequest, S_ListResourceTagsResponse, 0, 200},
+    {T(PutKeyPolicy), S_PutKeyPolicyRequest, 0, 0, 200},
+    {T(ScheduleKeyDeletion), S_ScheduleKeyDeletionRequest, S_ScheduleKeyDeletionResponse, 0, 200},
+    {T(TagResource), S_TagResourceRequest, 0, 0, 200},
+    {T(UntagResource), S_UntagResourceRequest, 0, 0, 200},
+    {T(UpdateAlias), S_UpdateAliasRequest, 0, 0, 200},
+    {T(UpdateKeyDescription), S_UpdateKeyDescriptionRequest, 0, 0, 200},
 };
 
 const struct model kms_model = {
@@ -36,5 +541,5 @@ const struct model kms_model = {
     .shapes = shapes,
     .members = members,
     .operations = operations,
-    .operation_count = 0,
+    .operation_count = 21,
 };

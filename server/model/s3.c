@@ -3,15 +3,116 @@
 #include "server/wire/model.h"
 
 #define TEXTS(X) \
+    X(ACL, "ACL") \
+    X(AES256_aws_fsx_aws_backup_aws_km_18e95e4d, "AES256, aws:fsx, aws:backup, aws:kms, aws:kms:dsse") \
+    X(AbortIncompleteMultipartUpload, "AbortIncompleteMultipartUpload") \
     X(AbortMultipartUpload, "AbortMultipartUpload") \
+    X(AccelerateConfiguration, "AccelerateConfiguration") \
+    X(AcceptRanges, "AcceptRanges") \
+    X(AccessControlList, "AccessControlList") \
+    X(AccessControlPolicy, "AccessControlPolicy") \
+    X(AccessControlTranslation, "AccessControlTranslation") \
+    X(AccessPointAlias, "AccessPointAlias") \
+    X(Account, "Account") \
+    X(AllowedHeader, "AllowedHeader") \
+    X(AllowedHeaders, "AllowedHeaders") \
+    X(AllowedMethod, "AllowedMethod") \
+    X(AllowedMethods, "AllowedMethods") \
+    X(AllowedOrigin, "AllowedOrigin") \
+    X(AllowedOrigins, "AllowedOrigins") \
+    X(And, "And") \
+    X(AnnotationDirective, "AnnotationDirective") \
+    X(ApplyServerSideEncryptionByDefault, "ApplyServerSideEncryptionByDefault") \
+    X(ArchiveStatus, "ArchiveStatus") \
+    X(AvailabilityZone_LocalZone_2f12601f, "AvailabilityZone, LocalZone") \
+    X(BlockPublicAcls, "BlockPublicAcls") \
+    X(BlockPublicPolicy, "BlockPublicPolicy") \
+    X(BlockedEncryptionTypes, "BlockedEncryptionTypes") \
+    X(Body, "Body") \
+    X(Bucket, "Bucket") \
+    X(BucketArn, "BucketArn") \
+    X(BucketKeyEnabled, "BucketKeyEnabled") \
+    X(BucketLocationName, "BucketLocationName") \
+    X(BucketLocationType, "BucketLocationType") \
+    X(BucketLoggingStatus, "BucketLoggingStatus") \
+    X(BucketNamespace, "BucketNamespace") \
+    X(BucketOwnerPreferred_ObjectWrite_db40d853, "BucketOwnerPreferred, ObjectWriter, BucketOwnerEnforced") \
+    X(BucketRegion, "BucketRegion") \
+    X(Buckets, "Buckets") \
+    X(BypassGovernanceRetention, "BypassGovernanceRetention") \
+    X(COPY_EXCLUDE_2d63363c, "COPY, EXCLUDE") \
+    X(COPY_REPLACE_437cf500, "COPY, REPLACE") \
+    X(CORSConfiguration, "CORSConfiguration") \
+    X(CORSRule, "CORSRule") \
+    X(CORSRules, "CORSRules") \
+    X(CRC32_CRC32C_SHA1_SHA256_CRC64NV_891b536d, "CRC32, CRC32C, SHA1, SHA256, CRC64NVME, SHA512, MD5, XXHASH64, XXHASH3, XXHASH128") \
+    X(CacheControl, "CacheControl") \
+    X(Cache_Control_7c4f56f8, "Cache-Control") \
+    X(CanonicalUser_AmazonCustomerByEm_0ae0d7bc, "CanonicalUser, AmazonCustomerByEmail, Group") \
+    X(ChecksumAlgorithm, "ChecksumAlgorithm") \
+    X(ChecksumCRC32, "ChecksumCRC32") \
+    X(ChecksumCRC32C, "ChecksumCRC32C") \
+    X(ChecksumCRC64NVME, "ChecksumCRC64NVME") \
+    X(ChecksumMD5, "ChecksumMD5") \
+    X(ChecksumMode, "ChecksumMode") \
+    X(ChecksumSHA1, "ChecksumSHA1") \
+    X(ChecksumSHA256, "ChecksumSHA256") \
+    X(ChecksumSHA512, "ChecksumSHA512") \
+    X(ChecksumType, "ChecksumType") \
+    X(ChecksumXXHASH128, "ChecksumXXHASH128") \
+    X(ChecksumXXHASH3, "ChecksumXXHASH3") \
+    X(ChecksumXXHASH64, "ChecksumXXHASH64") \
+    X(CloudFunction, "CloudFunction") \
+    X(CloudFunctionConfiguration, "CloudFunctionConfiguration") \
+    X(Code, "Code") \
+    X(CommonPrefixes, "CommonPrefixes") \
     X(CompleteMultipartUpload, "CompleteMultipartUpload") \
+    X(Condition, "Condition") \
+    X(ConfirmRemoveSelfBucketAccess, "ConfirmRemoveSelfBucketAccess") \
+    X(ContentDisposition, "ContentDisposition") \
+    X(ContentEncoding, "ContentEncoding") \
+    X(ContentLanguage, "ContentLanguage") \
+    X(ContentLength, "ContentLength") \
+    X(ContentMD5, "ContentMD5") \
+    X(ContentRange, "ContentRange") \
+    X(ContentType, "ContentType") \
+    X(Content_Disposition_771bf34e, "Content-Disposition") \
+    X(Content_Encoding_0ae3e1d8, "Content-Encoding") \
+    X(Content_Language_b6706922, "Content-Language") \
+    X(Content_Length_d87452f2, "Content-Length") \
+    X(Content_MD5_b7e43896, "Content-MD5") \
+    X(Content_Range_4c11c6a0, "Content-Range") \
+    X(Content_Type_7aad7d85, "Content-Type") \
+    X(Contents, "Contents") \
+    X(ContinuationToken, "ContinuationToken") \
     X(CopyObject, "CopyObject") \
+    X(CopyObjectOutput, "CopyObjectOutput") \
+    X(CopyObjectResult, "CopyObjectResult") \
+    X(CopySource, "CopySource") \
+    X(CopySourceIfMatch, "CopySourceIfMatch") \
+    X(CopySourceIfModifiedSince, "CopySourceIfModifiedSince") \
+    X(CopySourceIfNoneMatch, "CopySourceIfNoneMatch") \
+    X(CopySourceIfUnmodifiedSince, "CopySourceIfUnmodifiedSince") \
+    X(CopySourceSSECustomerAlgorithm, "CopySourceSSECustomerAlgorithm") \
+    X(CopySourceSSECustomerKey, "CopySourceSSECustomerKey") \
+    X(CopySourceSSECustomerKeyMD5, "CopySourceSSECustomerKeyMD5") \
+    X(CopySourceVersionId, "CopySourceVersionId") \
     X(CreateBucket, "CreateBucket") \
+    X(CreateBucketConfiguration, "CreateBucketConfiguration") \
     X(CreateBucketMetadataConfiguration, "CreateBucketMetadataConfiguration") \
     X(CreateBucketMetadataTableConfiguration, "CreateBucketMetadataTableConfiguration") \
+    X(CreateBucketOutput, "CreateBucketOutput") \
     X(CreateMultipartUpload, "CreateMultipartUpload") \
     X(CreateSession, "CreateSession") \
+    X(CreationDate, "CreationDate") \
     X(DELETE, "DELETE") \
+    X(DataRedundancy, "DataRedundancy") \
+    X(Date, "Date") \
+    X(Days, "Days") \
+    X(DaysAfterInitiation, "DaysAfterInitiation") \
+    X(DefaultEventHold, "DefaultEventHold") \
+    X(DefaultRetention, "DefaultRetention") \
+    X(Delete, "Delete") \
     X(DeleteBucket, "DeleteBucket") \
     X(DeleteBucketAnalyticsConfiguration, "DeleteBucketAnalyticsConfiguration") \
     X(DeleteBucketCors, "DeleteBucketCors") \
@@ -27,18 +128,64 @@
     X(DeleteBucketReplication, "DeleteBucketReplication") \
     X(DeleteBucketTagging, "DeleteBucketTagging") \
     X(DeleteBucketWebsite, "DeleteBucketWebsite") \
+    X(DeleteMarker, "DeleteMarker") \
+    X(DeleteMarkerReplication, "DeleteMarkerReplication") \
+    X(DeleteMarkerVersionId, "DeleteMarkerVersionId") \
+    X(DeleteMarkers, "DeleteMarkers") \
     X(DeleteObject, "DeleteObject") \
     X(DeleteObjectAnnotation, "DeleteObjectAnnotation") \
+    X(DeleteObjectOutput, "DeleteObjectOutput") \
     X(DeleteObjectTagging, "DeleteObjectTagging") \
+    X(DeleteObjectTaggingOutput, "DeleteObjectTaggingOutput") \
     X(DeleteObjects, "DeleteObjects") \
     X(DeletePublicAccessBlock, "DeletePublicAccessBlock") \
+    X(DeleteResult, "DeleteResult") \
+    X(Deleted, "Deleted") \
+    X(Delimiter, "Delimiter") \
+    X(Destination, "Destination") \
+    X(Directory, "Directory") \
+    X(DisplayName, "DisplayName") \
+    X(ENABLED, "ENABLED") \
+    X(ETag, "ETag") \
+    X(EmailAddress, "EmailAddress") \
+    X(Enabled, "Enabled") \
+    X(Enabled_Disabled_e43df940, "Enabled, Disabled") \
+    X(Enabled_Suspended_c52aa3aa, "Enabled, Suspended") \
+    X(EncodingType, "EncodingType") \
+    X(EncryptionConfiguration, "EncryptionConfiguration") \
+    X(EncryptionType, "EncryptionType") \
+    X(Error, "Error") \
+    X(ErrorDocument, "ErrorDocument") \
+    X(Errors, "Errors") \
+    X(Event, "Event") \
+    X(EventBridgeConfiguration, "EventBridgeConfiguration") \
+    X(EventThreshold, "EventThreshold") \
+    X(EventTime_DeliveryTime_62ccc9fd, "EventTime, DeliveryTime") \
+    X(Events, "Events") \
+    X(ExistingObjectReplication, "ExistingObjectReplication") \
+    X(ExpectedBucketOwner, "ExpectedBucketOwner") \
+    X(ExpectedSourceBucketOwner, "ExpectedSourceBucketOwner") \
+    X(Expiration, "Expiration") \
+    X(ExpiredObjectDeleteMarker, "ExpiredObjectDeleteMarker") \
+    X(Expires, "Expires") \
+    X(ExposeHeader, "ExposeHeader") \
+    X(ExposeHeaders, "ExposeHeaders") \
+    X(FULL_CONTROL_READ_WRITE_aba76477, "FULL_CONTROL, READ, WRITE") \
+    X(FULL_CONTROL_WRITE_WRITE_ACP_REA_0d406140, "FULL_CONTROL, WRITE, WRITE_ACP, READ, READ_ACP") \
+    X(FetchOwner, "FetchOwner") \
+    X(Filter, "Filter") \
+    X(FilterRule, "FilterRule") \
+    X(FilterRules, "FilterRules") \
     X(GET, "GET") \
+    X(GLACIER_STANDARD_IA_ONEZONE_IA_I_ce77fb40, "GLACIER, STANDARD_IA, ONEZONE_IA, INTELLIGENT_TIERING, DEEP_ARCHIVE, GLACIER_IR") \
+    X(GOVERNANCE_COMPLIANCE_fdd22690, "GOVERNANCE, COMPLIANCE") \
     X(GetBucketAbac, "GetBucketAbac") \
     X(GetBucketAccelerateConfiguration, "GetBucketAccelerateConfiguration") \
     X(GetBucketAcl, "GetBucketAcl") \
     X(GetBucketAnalyticsConfiguration, "GetBucketAnalyticsConfiguration") \
     X(GetBucketCors, "GetBucketCors") \
     X(GetBucketEncryption, "GetBucketEncryption") \
+    X(GetBucketEncryptionOutput, "GetBucketEncryptionOutput") \
     X(GetBucketIntelligentTieringConfiguration, "GetBucketIntelligentTieringConfiguration") \
     X(GetBucketInventoryConfiguration, "GetBucketInventoryConfiguration") \
     X(GetBucketLifecycle, "GetBucketLifecycle") \
@@ -51,9 +198,12 @@
     X(GetBucketNotification, "GetBucketNotification") \
     X(GetBucketNotificationConfiguration, "GetBucketNotificationConfiguration") \
     X(GetBucketOwnershipControls, "GetBucketOwnershipControls") \
+    X(GetBucketOwnershipControlsOutput, "GetBucketOwnershipControlsOutput") \
     X(GetBucketPolicy, "GetBucketPolicy") \
+    X(GetBucketPolicyOutput, "GetBucketPolicyOutput") \
     X(GetBucketPolicyStatus, "GetBucketPolicyStatus") \
     X(GetBucketReplication, "GetBucketReplication") \
+    X(GetBucketReplicationOutput, "GetBucketReplicationOutput") \
     X(GetBucketRequestPayment, "GetBucketRequestPayment") \
     X(GetBucketTagging, "GetBucketTagging") \
     X(GetBucketVersioning, "GetBucketVersioning") \
@@ -64,17 +214,63 @@
     X(GetObjectAttributes, "GetObjectAttributes") \
     X(GetObjectLegalHold, "GetObjectLegalHold") \
     X(GetObjectLockConfiguration, "GetObjectLockConfiguration") \
+    X(GetObjectLockConfigurationOutput, "GetObjectLockConfigurationOutput") \
+    X(GetObjectOutput, "GetObjectOutput") \
     X(GetObjectRetention, "GetObjectRetention") \
     X(GetObjectTagging, "GetObjectTagging") \
     X(GetObjectTorrent, "GetObjectTorrent") \
     X(GetPublicAccessBlock, "GetPublicAccessBlock") \
+    X(GetPublicAccessBlockOutput, "GetPublicAccessBlockOutput") \
+    X(Grant, "Grant") \
+    X(GrantFullControl, "GrantFullControl") \
+    X(GrantRead, "GrantRead") \
+    X(GrantReadACP, "GrantReadACP") \
+    X(GrantWrite, "GrantWrite") \
+    X(GrantWriteACP, "GrantWriteACP") \
+    X(Grantee, "Grantee") \
+    X(Grants, "Grants") \
     X(HEAD, "HEAD") \
     X(HeadBucket, "HeadBucket") \
+    X(HeadBucketOutput, "HeadBucketOutput") \
     X(HeadObject, "HeadObject") \
+    X(HeadObjectOutput, "HeadObjectOutput") \
+    X(HostName, "HostName") \
+    X(HttpErrorCodeReturnedEquals, "HttpErrorCodeReturnedEquals") \
+    X(HttpRedirectCode, "HttpRedirectCode") \
+    X(ID, "ID") \
+    X(Id, "Id") \
+    X(IfMatch, "IfMatch") \
+    X(IfMatchLastModifiedTime, "IfMatchLastModifiedTime") \
+    X(IfMatchSize, "IfMatchSize") \
+    X(IfModifiedSince, "IfModifiedSince") \
+    X(IfNoneMatch, "IfNoneMatch") \
+    X(IfUnmodifiedSince, "IfUnmodifiedSince") \
+    X(If_Match_7d1c7484, "If-Match") \
+    X(If_Modified_Since_4c2c1a6c, "If-Modified-Since") \
+    X(If_None_Match_66c775a0, "If-None-Match") \
+    X(If_Unmodified_Since_ebe8cf92, "If-Unmodified-Since") \
+    X(IgnorePublicAcls, "IgnorePublicAcls") \
+    X(IndexDocument, "IndexDocument") \
+    X(IsLatest, "IsLatest") \
+    X(IsRestoreInProgress, "IsRestoreInProgress") \
+    X(IsTruncated, "IsTruncated") \
+    X(KMSMasterKeyID, "KMSMasterKeyID") \
+    X(Key, "Key") \
+    X(KeyCount, "KeyCount") \
+    X(KeyMarker, "KeyMarker") \
+    X(KeyPrefixEquals, "KeyPrefixEquals") \
+    X(LambdaFunctionArn, "LambdaFunctionArn") \
+    X(LambdaFunctionConfigurations, "LambdaFunctionConfigurations") \
+    X(LastModified, "LastModified") \
+    X(LastModifiedTime, "LastModifiedTime") \
+    X(Last_Modified_b357ebc2, "Last-Modified") \
+    X(LifecycleConfiguration, "LifecycleConfiguration") \
+    X(ListAllMyBucketsResult, "ListAllMyBucketsResult") \
     X(ListBucketAnalyticsConfigurations, "ListBucketAnalyticsConfigurations") \
     X(ListBucketIntelligentTieringConfigurations, "ListBucketIntelligentTieringConfigurations") \
     X(ListBucketInventoryConfigurations, "ListBucketInventoryConfigurations") \
     X(ListBucketMetricsConfigurations, "ListBucketMetricsConfigurations") \
+    X(ListBucketResult, "ListBucketResult") \
     X(ListBuckets, "ListBuckets") \
     X(ListMultipartUploads, "ListMultipartUploads") \
     X(ListObjectAnnotations, "ListObjectAnnotations") \
@@ -82,8 +278,67 @@
     X(ListObjects, "ListObjects") \
     X(ListObjectsV2, "ListObjectsV2") \
     X(ListParts, "ListParts") \
+    X(ListVersionsResult, "ListVersionsResult") \
+    X(Location, "Location") \
+    X(LocationConstraint, "LocationConstraint") \
+    X(LoggingEnabled, "LoggingEnabled") \
+    X(MFA, "MFA") \
+    X(MFADelete, "MFADelete") \
+    X(Marker, "Marker") \
+    X(MaxAgeSeconds, "MaxAgeSeconds") \
+    X(MaxBuckets, "MaxBuckets") \
+    X(MaxKeys, "MaxKeys") \
+    X(Message, "Message") \
+    X(Metadata, "Metadata") \
+    X(MetadataDirective, "MetadataDirective") \
+    X(Metrics, "Metrics") \
+    X(MfaDelete, "MfaDelete") \
+    X(Minutes, "Minutes") \
+    X(MissingMeta, "MissingMeta") \
+    X(Mode, "Mode") \
+    X(NONE_SSE_C_e7318d53, "NONE, SSE-C") \
+    X(Name, "Name") \
+    X(NewerNoncurrentVersions, "NewerNoncurrentVersions") \
+    X(NextContinuationToken, "NextContinuationToken") \
+    X(NextKeyMarker, "NextKeyMarker") \
+    X(NextMarker, "NextMarker") \
+    X(NextVersionIdMarker, "NextVersionIdMarker") \
+    X(NoncurrentDays, "NoncurrentDays") \
+    X(NoncurrentVersionExpiration, "NoncurrentVersionExpiration") \
+    X(NoncurrentVersionTransition, "NoncurrentVersionTransition") \
+    X(NoncurrentVersionTransitions, "NoncurrentVersionTransitions") \
+    X(NotificationConfiguration, "NotificationConfiguration") \
+    X(ON_OFF_fc241a12, "ON, OFF") \
+    X(Object, "Object") \
+    X(ObjectLockConfiguration, "ObjectLockConfiguration") \
+    X(ObjectLockEnabled, "ObjectLockEnabled") \
+    X(ObjectLockEnabledForBucket, "ObjectLockEnabledForBucket") \
+    X(ObjectLockEventHold, "ObjectLockEventHold") \
+    X(ObjectLockEventHoldDurationDays, "ObjectLockEventHoldDurationDays") \
+    X(ObjectLockEventHoldDurationYears, "ObjectLockEventHoldDurationYears") \
+    X(ObjectLockLegalHoldStatus, "ObjectLockLegalHoldStatus") \
+    X(ObjectLockMode, "ObjectLockMode") \
+    X(ObjectLockRetainUntilDate, "ObjectLockRetainUntilDate") \
+    X(ObjectOwnership, "ObjectOwnership") \
+    X(ObjectSizeGreaterThan, "ObjectSizeGreaterThan") \
+    X(ObjectSizeLessThan, "ObjectSizeLessThan") \
+    X(Objects, "Objects") \
+    X(OptionalObjectAttributes, "OptionalObjectAttributes") \
+    X(Owner, "Owner") \
+    X(OwnershipControls, "OwnershipControls") \
     X(POST, "POST") \
     X(PUT, "PUT") \
+    X(PartNumber, "PartNumber") \
+    X(PartitionDateSource, "PartitionDateSource") \
+    X(PartitionedPrefix, "PartitionedPrefix") \
+    X(PartsCount, "PartsCount") \
+    X(Payer, "Payer") \
+    X(Permission, "Permission") \
+    X(Policy, "Policy") \
+    X(Prefix, "Prefix") \
+    X(Priority, "Priority") \
+    X(Protocol, "Protocol") \
+    X(PublicAccessBlockConfiguration, "PublicAccessBlockConfiguration") \
     X(PutBucketAbac, "PutBucketAbac") \
     X(PutBucketAccelerateConfiguration, "PutBucketAccelerateConfiguration") \
     X(PutBucketAcl, "PutBucketAcl") \
@@ -94,6 +349,7 @@
     X(PutBucketInventoryConfiguration, "PutBucketInventoryConfiguration") \
     X(PutBucketLifecycle, "PutBucketLifecycle") \
     X(PutBucketLifecycleConfiguration, "PutBucketLifecycleConfiguration") \
+    X(PutBucketLifecycleConfigurationOutput, "PutBucketLifecycleConfigurationOutput") \
     X(PutBucketLogging, "PutBucketLogging") \
     X(PutBucketMetricsConfiguration, "PutBucketMetricsConfiguration") \
     X(PutBucketNotification, "PutBucketNotification") \
@@ -107,44 +363,147 @@
     X(PutBucketWebsite, "PutBucketWebsite") \
     X(PutObject, "PutObject") \
     X(PutObjectAcl, "PutObjectAcl") \
+    X(PutObjectAclOutput, "PutObjectAclOutput") \
     X(PutObjectAnnotation, "PutObjectAnnotation") \
     X(PutObjectLegalHold, "PutObjectLegalHold") \
     X(PutObjectLockConfiguration, "PutObjectLockConfiguration") \
+    X(PutObjectLockConfigurationOutput, "PutObjectLockConfigurationOutput") \
+    X(PutObjectOutput, "PutObjectOutput") \
     X(PutObjectRetention, "PutObjectRetention") \
     X(PutObjectTagging, "PutObjectTagging") \
+    X(PutObjectTaggingOutput, "PutObjectTaggingOutput") \
     X(PutPublicAccessBlock, "PutPublicAccessBlock") \
+    X(Queue, "Queue") \
+    X(QueueArn, "QueueArn") \
+    X(QueueConfiguration, "QueueConfiguration") \
+    X(QueueConfigurations, "QueueConfigurations") \
+    X(Quiet, "Quiet") \
+    X(Range, "Range") \
+    X(Redirect, "Redirect") \
+    X(RedirectAllRequestsTo, "RedirectAllRequestsTo") \
     X(RenameObject, "RenameObject") \
+    X(ReplaceKeyPrefixWith, "ReplaceKeyPrefixWith") \
+    X(ReplaceKeyWith, "ReplaceKeyWith") \
+    X(ReplicaKmsKeyID, "ReplicaKmsKeyID") \
+    X(ReplicaModifications, "ReplicaModifications") \
+    X(ReplicationConfiguration, "ReplicationConfiguration") \
+    X(ReplicationStatus, "ReplicationStatus") \
+    X(ReplicationTime, "ReplicationTime") \
+    X(RequestCharged, "RequestCharged") \
+    X(RequestPayer, "RequestPayer") \
+    X(RequestPaymentConfiguration, "RequestPaymentConfiguration") \
+    X(Requester_BucketOwner_64bb293e, "Requester, BucketOwner") \
+    X(ResponseCacheControl, "ResponseCacheControl") \
+    X(ResponseContentDisposition, "ResponseContentDisposition") \
+    X(ResponseContentEncoding, "ResponseContentEncoding") \
+    X(ResponseContentLanguage, "ResponseContentLanguage") \
+    X(ResponseContentType, "ResponseContentType") \
+    X(ResponseExpires, "ResponseExpires") \
+    X(Restore, "Restore") \
+    X(RestoreExpiryDate, "RestoreExpiryDate") \
     X(RestoreObject, "RestoreObject") \
+    X(RestoreStatus, "RestoreStatus") \
+    X(RestrictPublicBuckets, "RestrictPublicBuckets") \
+    X(Role, "Role") \
+    X(RoutingRule, "RoutingRule") \
+    X(RoutingRules, "RoutingRules") \
+    X(Rule, "Rule") \
+    X(Rules, "Rules") \
+    X(S3Key, "S3Key") \
+    X(SSEAlgorithm, "SSEAlgorithm") \
+    X(SSECustomerAlgorithm, "SSECustomerAlgorithm") \
+    X(SSECustomerKey, "SSECustomerKey") \
+    X(SSECustomerKeyMD5, "SSECustomerKeyMD5") \
+    X(SSEKMSEncryptionContext, "SSEKMSEncryptionContext") \
+    X(SSEKMSKeyId, "SSEKMSKeyId") \
+    X(STANDARD_REDUCED_REDUNDANCY_STAN_21e1b5c3, "STANDARD, REDUCED_REDUNDANCY, STANDARD_IA, ONEZONE_IA, INTELLIGENT_TIERING, GLACIER, DEEP_ARCHIVE, OUTPOSTS, GLACIER_IR, SNOW, EXPRESS_ONEZONE, FSX_OPENZFS, FSX_ONTAP, AWS_BACKUP_WARM, AWS_BACKUP_LOW_COST_WARM") \
     X(SelectObjectContent, "SelectObjectContent") \
+    X(ServerSideEncryption, "ServerSideEncryption") \
+    X(ServerSideEncryptionConfiguration, "ServerSideEncryptionConfiguration") \
+    X(SimplePrefix, "SimplePrefix") \
+    X(SingleAvailabilityZone_SingleLoc_5e293899, "SingleAvailabilityZone, SingleLocalZone") \
+    X(Size, "Size") \
+    X(SkipDestinationValidation, "SkipDestinationValidation") \
+    X(SourceSelectionCriteria, "SourceSelectionCriteria") \
+    X(SseKmsEncryptedObjects, "SseKmsEncryptedObjects") \
+    X(StartAfter, "StartAfter") \
+    X(Status, "Status") \
+    X(StorageClass, "StorageClass") \
+    X(Suffix, "Suffix") \
+    X(Tag, "Tag") \
+    X(TagCount, "TagCount") \
+    X(TagSet, "TagSet") \
+    X(Tagging, "Tagging") \
+    X(TaggingDirective, "TaggingDirective") \
+    X(Tags, "Tags") \
+    X(TargetBucket, "TargetBucket") \
+    X(TargetGrants, "TargetGrants") \
+    X(TargetObjectKeyFormat, "TargetObjectKeyFormat") \
+    X(TargetPrefix, "TargetPrefix") \
+    X(Time, "Time") \
+    X(Token, "Token") \
+    X(Topic, "Topic") \
+    X(TopicArn, "TopicArn") \
+    X(TopicConfiguration, "TopicConfiguration") \
+    X(TopicConfigurations, "TopicConfigurations") \
+    X(Transition, "Transition") \
+    X(TransitionDefaultMinimumObjectSize, "TransitionDefaultMinimumObjectSize") \
+    X(Transitions, "Transitions") \
+    X(Type, "Type") \
+    X(URI, "URI") \
     X(UpdateBucketMetadataAnnotationTableConfiguration, "UpdateBucketMetadataAnnotationTableConfiguration") \
     X(UpdateBucketMetadataInventoryTableConfiguration, "UpdateBucketMetadataInventoryTableConfiguration") \
     X(UpdateBucketMetadataJournalTableConfiguration, "UpdateBucketMetadataJournalTableConfiguration") \
     X(UpdateObjectEncryption, "UpdateObjectEncryption") \
     X(UploadPart, "UploadPart") \
     X(UploadPartCopy, "UploadPartCopy") \
+    X(Value, "Value") \
+    X(Version, "Version") \
+    X(VersionId, "VersionId") \
+    X(VersionIdMarker, "VersionIdMarker") \
+    X(VersioningConfiguration, "VersioningConfiguration") \
+    X(Versions, "Versions") \
+    X(WebsiteConfiguration, "WebsiteConfiguration") \
+    X(WebsiteRedirectLocation, "WebsiteRedirectLocation") \
+    X(WriteOffsetBytes, "WriteOffsetBytes") \
+    X(Years, "Years") \
     X(_Bucket_Key__5308d88a, "/{Bucket}/{Key+}") \
     X(_Bucket__db4ee91f, "/{Bucket}") \
     X(__79d3d2d4, "/") \
     X(abac, "abac") \
     X(accelerate, "accelerate") \
+    X(accept_ranges_aea9d089, "accept-ranges") \
+    X(account_regional_global_97690664, "account-regional, global") \
     X(acl, "acl") \
     X(analytics, "analytics") \
     X(analytics_id_319c70b9, "analytics, id") \
     X(annotation, "annotation") \
     X(annotation_annotationName_85f2197c, "annotation, annotationName") \
     X(attributes, "attributes") \
+    X(bucket_region_132783c5, "bucket-region") \
+    X(continuation_token_4ef8b4a0, "continuation-token") \
     X(cors, "cors") \
     X(delete, "delete") \
+    X(delimiter, "delimiter") \
+    X(encoding_type_a0893fff, "encoding-type") \
     X(encryption, "encryption") \
+    X(fetch_owner_1d2a1229, "fetch-owner") \
+    X(http_https_8848245f, "http, https") \
     X(intelligent_tiering_58cd9952, "intelligent-tiering") \
     X(intelligent_tiering_id_852fc846, "intelligent-tiering, id") \
     X(inventory, "inventory") \
     X(inventory_id_390c8a4b, "inventory, id") \
+    X(key, "key") \
+    X(key_marker_f20100a0, "key-marker") \
     X(legal_hold_b1a3501f, "legal-hold") \
     X(lifecycle, "lifecycle") \
     X(list_type_4a023b6f, "list-type") \
     X(location, "location") \
     X(logging, "logging") \
+    X(marker, "marker") \
+    X(max_buckets_5eda3a49, "max-buckets") \
+    X(max_keys_48e7d2bb, "max-keys") \
+    X(member, "member") \
     X(metadataAnnotationTable, "metadataAnnotationTable") \
     X(metadataConfiguration, "metadataConfiguration") \
     X(metadataInventoryTable, "metadataInventoryTable") \
@@ -155,151 +514,2346 @@
     X(notification, "notification") \
     X(object_lock_998814b2, "object-lock") \
     X(ownershipControls, "ownershipControls") \
+    X(partNumber, "partNumber") \
     X(partNumber_uploadId_c3556b95, "partNumber, uploadId") \
     X(policy, "policy") \
     X(policyStatus, "policyStatus") \
+    X(prefix, "prefix") \
+    X(prefix_suffix_ea7362a1, "prefix, suffix") \
+    X(private_public_read_public_read__b2aff950, "private, public-read, public-read-write, authenticated-read") \
+    X(private_public_read_public_read__c4cefdee, "private, public-read, public-read-write, authenticated-read, aws-exec-read, bucket-owner-read, bucket-owner-full-control") \
     X(publicAccessBlock, "publicAccessBlock") \
     X(renameObject, "renameObject") \
     X(replication, "replication") \
     X(requestPayment, "requestPayment") \
+    X(requester, "requester") \
+    X(response_cache_control_4af48e5e, "response-cache-control") \
+    X(response_content_disposition_deaca1be, "response-content-disposition") \
+    X(response_content_encoding_746f84a9, "response-content-encoding") \
+    X(response_content_language_c8fc0c53, "response-content-language") \
+    X(response_content_type_65a18727, "response-content-type") \
+    X(response_expires_df53b81f, "response-expires") \
     X(restore, "restore") \
     X(retention, "retention") \
+    X(s3_ReducedRedundancyLostObject_s_a1c78c90, "s3:ReducedRedundancyLostObject, s3:ObjectCreated:*, s3:ObjectCreated:Put, s3:ObjectCreated:Post, s3:ObjectCreated:Copy, s3:ObjectCreated:CompleteMultipartUpload, s3:ObjectRemoved:*, s3:ObjectRemoved:Delete, s3:ObjectRemoved:DeleteMarkerCreated, s3:ObjectRestore:*, s3:ObjectRestore:Post, s3:ObjectRestore:Completed, s3:Replication:*, s3:Replication:OperationFailedReplication, s3:Replication:OperationNotTracked, s3:Replication:OperationMissedThreshold, s3:Replication:OperationReplicatedAfterThreshold, s3:ObjectRestore:Delete, s3:LifecycleTransition, s3:IntelligentTiering, s3:ObjectAcl:Put, s3:LifecycleExpiration:*, s3:LifecycleExpiration:Delete, s3:LifecycleExpiration:DeleteMarkerCreated, s3:ObjectTagging:*, s3:ObjectTagging:Put, s3:ObjectTagging:Delete, s3:ObjectAnnotation:*, s3:ObjectAnnotation:Put, s3:ObjectAnnotation:Delete, s3:ObjectRetention:Put") \
     X(select_select_type_fa454f3d, "select, select-type") \
     X(session, "session") \
+    X(start_after_bafbf87a, "start-after") \
     X(tagging, "tagging") \
     X(torrent, "torrent") \
     X(uploadId, "uploadId") \
     X(uploads, "uploads") \
+    X(url, "url") \
+    X(value, "value") \
+    X(varies_by_storage_class_all_stor_918e1a0f, "varies_by_storage_class, all_storage_classes_128K") \
+    X(versionId, "versionId") \
+    X(version_id_marker_230473da, "version-id-marker") \
     X(versioning, "versioning") \
     X(versions, "versions") \
     X(website, "website") \
+    X(x_amz_access_point_alias_69ebbdc3, "x-amz-access-point-alias") \
+    X(x_amz_acl_f45162bc, "x-amz-acl") \
+    X(x_amz_archive_status_56f6f6ea, "x-amz-archive-status") \
+    X(x_amz_bucket_arn_afabe002, "x-amz-bucket-arn") \
+    X(x_amz_bucket_location_name_d07afe18, "x-amz-bucket-location-name") \
+    X(x_amz_bucket_location_type_0287d737, "x-amz-bucket-location-type") \
+    X(x_amz_bucket_namespace_379c0864, "x-amz-bucket-namespace") \
+    X(x_amz_bucket_object_lock_enabled_298139f1, "x-amz-bucket-object-lock-enabled") \
+    X(x_amz_bucket_object_lock_token_b422c55d, "x-amz-bucket-object-lock-token") \
+    X(x_amz_bucket_region_c65c3bea, "x-amz-bucket-region") \
+    X(x_amz_bypass_governance_retentio_eb6f406d, "x-amz-bypass-governance-retention") \
+    X(x_amz_checksum_algorithm_fa990c8d, "x-amz-checksum-algorithm") \
+    X(x_amz_checksum_crc32_9b77f72b, "x-amz-checksum-crc32") \
+    X(x_amz_checksum_crc32c_aa9e51d8, "x-amz-checksum-crc32c") \
+    X(x_amz_checksum_crc64nvme_58dc4777, "x-amz-checksum-crc64nvme") \
+    X(x_amz_checksum_md5_a8eeaa58, "x-amz-checksum-md5") \
+    X(x_amz_checksum_mode_2537cec2, "x-amz-checksum-mode") \
+    X(x_amz_checksum_sha1_81cf9943, "x-amz-checksum-sha1") \
+    X(x_amz_checksum_sha256_7c934d60, "x-amz-checksum-sha256") \
+    X(x_amz_checksum_sha512_1add5af8, "x-amz-checksum-sha512") \
+    X(x_amz_checksum_type_3e23de40, "x-amz-checksum-type") \
+    X(x_amz_checksum_xxhash128_6691c7b4, "x-amz-checksum-xxhash128") \
+    X(x_amz_checksum_xxhash3_a54a697a, "x-amz-checksum-xxhash3") \
+    X(x_amz_checksum_xxhash64_3eb43d36, "x-amz-checksum-xxhash64") \
+    X(x_amz_confirm_remove_self_bucket_b09983a9, "x-amz-confirm-remove-self-bucket-access") \
     X(x_amz_copy_source_79ad889f, "x-amz-copy-source") \
+    X(x_amz_copy_source_if_match_2a9d6ac2, "x-amz-copy-source-if-match") \
+    X(x_amz_copy_source_if_modified_si_76beb5f5, "x-amz-copy-source-if-modified-since") \
+    X(x_amz_copy_source_if_none_match_d57e6dc5, "x-amz-copy-source-if-none-match") \
+    X(x_amz_copy_source_if_unmodified__037e6cb2, "x-amz-copy-source-if-unmodified-since") \
+    X(x_amz_copy_source_server_side_en_1e94619e, "x-amz-copy-source-server-side-encryption-customer-key") \
+    X(x_amz_copy_source_server_side_en_3250bdb3, "x-amz-copy-source-server-side-encryption-customer-key-MD5") \
+    X(x_amz_copy_source_server_side_en_5aa78cad, "x-amz-copy-source-server-side-encryption-customer-algorithm") \
+    X(x_amz_copy_source_version_id_c0052316, "x-amz-copy-source-version-id") \
+    X(x_amz_delete_marker_61977bb1, "x-amz-delete-marker") \
+    X(x_amz_expected_bucket_owner_33c0011d, "x-amz-expected-bucket-owner") \
+    X(x_amz_expiration_283a6c90, "x-amz-expiration") \
+    X(x_amz_grant_full_control_fa6d4876, "x-amz-grant-full-control") \
+    X(x_amz_grant_read_acp_e937693e, "x-amz-grant-read-acp") \
+    X(x_amz_grant_read_d52a0d75, "x-amz-grant-read") \
+    X(x_amz_grant_write_8e9f765b, "x-amz-grant-write") \
+    X(x_amz_grant_write_acp_9475e403, "x-amz-grant-write-acp") \
+    X(x_amz_if_match_last_modified_tim_2d4478c9, "x-amz-if-match-last-modified-time") \
+    X(x_amz_if_match_size_2f396be2, "x-amz-if-match-size") \
+    X(x_amz_meta__618241e8, "x-amz-meta-") \
+    X(x_amz_metadata_directive_a52eb7dd, "x-amz-metadata-directive") \
+    X(x_amz_mfa_fe8d1320, "x-amz-mfa") \
+    X(x_amz_missing_meta_e7239acb, "x-amz-missing-meta") \
+    X(x_amz_mp_parts_count_6ef34063, "x-amz-mp-parts-count") \
+    X(x_amz_object_annotation_directiv_3b736282, "x-amz-object-annotation-directive") \
     X(x_amz_object_attributes_ed244a58, "x-amz-object-attributes") \
-    X(x_amz_rename_source_f9d4b0aa, "x-amz-rename-source")
+    X(x_amz_object_lock_event_hold_76318b39, "x-amz-object-lock-event-hold") \
+    X(x_amz_object_lock_event_hold_dur_44cfc32f, "x-amz-object-lock-event-hold-duration-days") \
+    X(x_amz_object_lock_event_hold_dur_aca73a7c, "x-amz-object-lock-event-hold-duration-years") \
+    X(x_amz_object_lock_legal_hold_44812925, "x-amz-object-lock-legal-hold") \
+    X(x_amz_object_lock_mode_6bfee9c4, "x-amz-object-lock-mode") \
+    X(x_amz_object_lock_retain_until_d_f74ff1d8, "x-amz-object-lock-retain-until-date") \
+    X(x_amz_object_ownership_71490bba, "x-amz-object-ownership") \
+    X(x_amz_object_size_11a9f283, "x-amz-object-size") \
+    X(x_amz_optional_object_attributes_868b62a3, "x-amz-optional-object-attributes") \
+    X(x_amz_rename_source_f9d4b0aa, "x-amz-rename-source") \
+    X(x_amz_replication_status_a8a2341b, "x-amz-replication-status") \
+    X(x_amz_request_charged_aacbe7cf, "x-amz-request-charged") \
+    X(x_amz_request_payer_8f4df359, "x-amz-request-payer") \
+    X(x_amz_restore_c11b3b08, "x-amz-restore") \
+    X(x_amz_sdk_checksum_algorithm_5187249f, "x-amz-sdk-checksum-algorithm") \
+    X(x_amz_server_side_encryption_9346d203, "x-amz-server-side-encryption") \
+    X(x_amz_server_side_encryption_aws_daee41e6, "x-amz-server-side-encryption-aws-kms-key-id") \
+    X(x_amz_server_side_encryption_buc_8336734c, "x-amz-server-side-encryption-bucket-key-enabled") \
+    X(x_amz_server_side_encryption_con_851453d0, "x-amz-server-side-encryption-context") \
+    X(x_amz_server_side_encryption_cus_8a44e79a, "x-amz-server-side-encryption-customer-key-MD5") \
+    X(x_amz_server_side_encryption_cus_955f13b8, "x-amz-server-side-encryption-customer-algorithm") \
+    X(x_amz_server_side_encryption_cus_9d8a11d5, "x-amz-server-side-encryption-customer-key") \
+    X(x_amz_skip_destination_validatio_b1f2bbad, "x-amz-skip-destination-validation") \
+    X(x_amz_source_expected_bucket_own_7aa081cb, "x-amz-source-expected-bucket-owner") \
+    X(x_amz_storage_class_130ec45a, "x-amz-storage-class") \
+    X(x_amz_tagging_count_da1806e0, "x-amz-tagging-count") \
+    X(x_amz_tagging_directive_2fe32c57, "x-amz-tagging-directive") \
+    X(x_amz_tagging_e262c5d4, "x-amz-tagging") \
+    X(x_amz_transition_default_minimum_5c32c10b, "x-amz-transition-default-minimum-object-size") \
+    X(x_amz_version_id_103ea7e6, "x-amz-version-id") \
+    X(x_amz_website_redirect_location_0dc296a2, "x-amz-website-redirect-location") \
+    X(x_amz_write_offset_bytes_ef8a4d3e, "x-amz-write-offset-bytes") \
+    X(xsi_type_aee7e97a, "xsi:type")
 DEFINE_TEXTS(TEXTS);
 
 enum {
     S_none,
+    S_AbortIncompleteMultipartUpload,
+    S_AccelerateConfiguration,
+    S_AcceptRanges,
+    S_AccessControlPolicy,
+    S_AccessControlTranslation,
+    S_AccessPointAlias,
+    S_AccountId,
+    S_AllowedHeader,
+    S_AllowedHeaders,
+    S_AllowedMethod,
+    S_AllowedMethods,
+    S_AllowedOrigin,
+    S_AllowedOrigins,
+    S_AnnotationDirective,
+    S_ArchiveStatus,
+    S_BlockedEncryptionTypes,
+    S_Body,
+    S_Bucket,
+    S_BucketAccelerateStatus,
+    S_BucketCannedACL,
+    S_BucketInfo,
+    S_BucketKeyEnabled,
+    S_BucketLifecycleConfiguration,
+    S_BucketLocationConstraint,
+    S_BucketLocationName,
+    S_BucketLoggingStatus,
+    S_BucketLogsPermission,
+    S_BucketName,
+    S_BucketNamespace,
+    S_BucketRegion,
+    S_BucketType,
+    S_BucketVersioningStatus,
+    S_Buckets,
+    S_BypassGovernanceRetention,
+    S_CORSConfiguration,
+    S_CORSRule,
+    S_CORSRules,
+    S_CacheControl,
+    S_ChecksumAlgorithm,
+    S_ChecksumAlgorithmList,
+    S_ChecksumCRC32,
+    S_ChecksumCRC32C,
+    S_ChecksumCRC64NVME,
+    S_ChecksumMD5,
+    S_ChecksumMode,
+    S_ChecksumSHA1,
+    S_ChecksumSHA256,
+    S_ChecksumSHA512,
+    S_ChecksumType,
+    S_ChecksumXXHASH128,
+    S_ChecksumXXHASH3,
+    S_ChecksumXXHASH64,
+    S_Code,
+    S_CommonPrefix,
+    S_CommonPrefixList,
+    S_Condition,
+    S_ConfirmRemoveSelfBucketAccess,
+    S_ContentDisposition,
+    S_ContentEncoding,
+    S_ContentLanguage,
+    S_ContentLength,
+    S_ContentMD5,
+    S_ContentRange,
+    S_ContentType,
+    S_CopyObjectOutput,
+    S_CopyObjectRequest,
+    S_CopyObjectResult,
+    S_CopySource,
+    S_CopySourceIfMatch,
+    S_CopySourceIfModifiedSince,
+    S_CopySourceIfNoneMatch,
+    S_CopySourceIfUnmodifiedSince,
+    S_CopySourceSSECustomerAlgorithm,
+    S_CopySourceSSECustomerKey,
+    S_CopySourceSSECustomerKeyMD5,
+    S_CopySourceVersionId,
+    S_CreateBucketConfiguration,
+    S_CreateBucketOutput,
+    S_CreateBucketRequest,
+    S_CreationDate,
+    S_DataRedundancy,
+    S_Date,
+    S_Days,
+    S_DaysAfterInitiation,
+    S_DefaultRetention,
+    S_Delete,
+    S_DeleteBucketCorsRequest,
+    S_DeleteBucketEncryptionRequest,
+    S_DeleteBucketLifecycleRequest,
+    S_DeleteBucketOwnershipControlsRequest,
+    S_DeleteBucketPolicyRequest,
+    S_DeleteBucketReplicationRequest,
+    S_DeleteBucketRequest,
+    S_DeleteBucketTaggingRequest,
+    S_DeleteBucketWebsiteRequest,
+    S_DeleteMarker,
+    S_DeleteMarkerEntry,
+    S_DeleteMarkerReplication,
+    S_DeleteMarkerReplicationStatus,
+    S_DeleteMarkerVersionId,
+    S_DeleteMarkers,
+    S_DeleteObjectOutput,
+    S_DeleteObjectRequest,
+    S_DeleteObjectTaggingOutput,
+    S_DeleteObjectTaggingRequest,
+    S_DeleteObjectsOutput,
+    S_DeleteObjectsRequest,
+    S_DeletePublicAccessBlockRequest,
+    S_DeletedObject,
+    S_DeletedObjects,
+    S_Delimiter,
+    S_Destination,
+    S_DisplayName,
+    S_ETag,
+    S_EmailAddress,
+    S_EncodingType,
+    S_EncryptionConfiguration,
+    S_EncryptionType,
+    S_EncryptionTypeList,
+    S_Error,
+    S_ErrorDocument,
+    S_Errors,
+    S_Event,
+    S_EventBridgeConfiguration,
+    S_EventHoldDuration,
+    S_EventList,
+    S_ExistingObjectReplication,
+    S_ExistingObjectReplicationStatus,
+    S_Expiration,
+    S_ExpirationStatus,
+    S_ExpiredObjectDeleteMarker,
+    S_Expires,
+    S_ExposeHeader,
+    S_ExposeHeaders,
+    S_FetchOwner,
+    S_FilterRule,
+    S_FilterRuleList,
+    S_FilterRuleName,
+    S_FilterRuleValue,
+    S_GetBucketAccelerateConfigurationOutput,
+    S_GetBucketAccelerateConfigurationRequest,
+    S_GetBucketAclOutput,
+    S_GetBucketAclRequest,
+    S_GetBucketCorsOutput,
+    S_GetBucketCorsRequest,
+    S_GetBucketEncryptionOutput,
+    S_GetBucketEncryptionRequest,
+    S_GetBucketLifecycleConfigurationOutput,
+    S_GetBucketLifecycleConfigurationRequest,
+    S_GetBucketLocationOutput,
+    S_GetBucketLocationRequest,
+    S_GetBucketLoggingOutput,
+    S_GetBucketLoggingRequest,
+    S_GetBucketNotificationConfigurationRequest,
+    S_GetBucketOwnershipControlsOutput,
+    S_GetBucketOwnershipControlsRequest,
+    S_GetBucketPolicyOutput,
+    S_GetBucketPolicyRequest,
+    S_GetBucketReplicationOutput,
+    S_GetBucketReplicationRequest,
+    S_GetBucketRequestPaymentOutput,
+    S_GetBucketRequestPaymentRequest,
+    S_GetBucketTaggingOutput,
+    S_GetBucketTaggingRequest,
+    S_GetBucketVersioningOutput,
+    S_GetBucketVersioningRequest,
+    S_GetBucketWebsiteOutput,
+    S_GetBucketWebsiteRequest,
+    S_GetObjectAclOutput,
+    S_GetObjectAclRequest,
+    S_GetObjectLockConfigurationOutput,
+    S_GetObjectLockConfigurationRequest,
+    S_GetObjectOutput,
+    S_GetObjectRequest,
+    S_GetObjectTaggingOutput,
+    S_GetObjectTaggingRequest,
+    S_GetPublicAccessBlockOutput,
+    S_GetPublicAccessBlockRequest,
+    S_Grant,
+    S_GrantFullControl,
+    S_GrantRead,
+    S_GrantReadACP,
+    S_GrantWrite,
+    S_GrantWriteACP,
+    S_Grantee,
+    S_Grants,
+    S_HeadBucketOutput,
+    S_HeadBucketRequest,
+    S_HeadObjectOutput,
+    S_HeadObjectRequest,
+    S_HostName,
+    S_HttpErrorCodeReturnedEquals,
+    S_HttpRedirectCode,
+    S_ID,
+    S_IfMatch,
+    S_IfMatchLastModifiedTime,
+    S_IfMatchSize,
+    S_IfModifiedSince,
+    S_IfNoneMatch,
+    S_IfUnmodifiedSince,
+    S_IndexDocument,
+    S_IsLatest,
+    S_IsRestoreInProgress,
+    S_IsTruncated,
+    S_KeyCount,
+    S_KeyMarker,
+    S_KeyPrefixEquals,
+    S_LambdaFunctionArn,
+    S_LambdaFunctionConfiguration,
+    S_LambdaFunctionConfigurationList,
+    S_LastModified,
+    S_LastModifiedTime,
+    S_LifecycleExpiration,
+    S_LifecycleRule,
+    S_LifecycleRuleAndOperator,
+    S_LifecycleRuleFilter,
+    S_LifecycleRules,
+    S_ListBucketsOutput,
+    S_ListBucketsRequest,
+    S_ListObjectVersionsOutput,
+    S_ListObjectVersionsRequest,
+    S_ListObjectsOutput,
+    S_ListObjectsRequest,
+    S_ListObjectsV2Output,
+    S_ListObjectsV2Request,
+    S_Location,
+    S_LocationInfo,
+    S_LocationNameAsString,
+    S_LocationType,
+    S_LoggingEnabled,
+    S_MFA,
+    S_MFADelete,
+    S_MFADeleteStatus,
+    S_Marker,
+    S_MaxAgeSeconds,
+    S_MaxBuckets,
+    S_MaxKeys,
+    S_Message,
+    S_Metadata,
+    S_MetadataDirective,
+    S_MetadataKey,
+    S_MetadataValue,
+    S_Metrics,
+    S_MetricsStatus,
+    S_Minutes,
+    S_MissingMeta,
+    S_NextKeyMarker,
+    S_NextMarker,
+    S_NextToken,
+    S_NextVersionIdMarker,
+    S_NoncurrentVersionExpiration,
+    S_NoncurrentVersionTransition,
+    S_NoncurrentVersionTransitionList,
+    S_NotificationConfiguration,
+    S_NotificationConfigurationFilter,
+    S_NotificationId,
+    S_Object,
+    S_ObjectCannedACL,
+    S_ObjectIdentifier,
+    S_ObjectIdentifierList,
+    S_ObjectKey,
+    S_ObjectList,
+    S_ObjectLockConfiguration,
+    S_ObjectLockEnabled,
+    S_ObjectLockEnabledForBucket,
+    S_ObjectLockEventHold,
+    S_ObjectLockEventHoldDurationDays,
+    S_ObjectLockEventHoldDurationYears,
+    S_ObjectLockLegalHoldStatus,
+    S_ObjectLockMode,
+    S_ObjectLockRetainUntilDate,
+    S_ObjectLockRetentionMode,
+    S_ObjectLockRule,
+    S_ObjectLockToken,
+    S_ObjectOwnership,
+    S_ObjectSizeGreaterThanBytes,
+    S_ObjectSizeLessThanBytes,
+    S_ObjectStorageClass,
+    S_ObjectVersion,
+    S_ObjectVersionId,
+    S_ObjectVersionList,
+    S_ObjectVersionStorageClass,
+    S_OptionalObjectAttributes,
+    S_OptionalObjectAttributesList,
+    S_Owner,
+    S_OwnerOverride,
+    S_OwnershipControls,
+    S_OwnershipControlsRule,
+    S_OwnershipControlsRules,
+    S_PartNumber,
+    S_PartitionDateSource,
+    S_PartitionedPrefix,
+    S_PartsCount,
+    S_Payer,
+    S_Permission,
+    S_Policy,
+    S_Prefix,
+    S_Priority,
+    S_Protocol,
+    S_PublicAccessBlockConfiguration,
+    S_PutBucketAccelerateConfigurationRequest,
+    S_PutBucketAclRequest,
+    S_PutBucketCorsRequest,
+    S_PutBucketEncryptionRequest,
+    S_PutBucketLifecycleConfigurationOutput,
+    S_PutBucketLifecycleConfigurationRequest,
+    S_PutBucketLoggingRequest,
+    S_PutBucketNotificationConfigurationRequest,
+    S_PutBucketOwnershipControlsRequest,
+    S_PutBucketPolicyRequest,
+    S_PutBucketReplicationRequest,
+    S_PutBucketRequestPaymentRequest,
+    S_PutBucketTaggingRequest,
+    S_PutBucketVersioningRequest,
+    S_PutBucketWebsiteRequest,
+    S_PutObjectAclOutput,
+    S_PutObjectAclRequest,
+    S_PutObjectLockConfigurationOutput,
+    S_PutObjectLockConfigurationRequest,
+    S_PutObjectOutput,
+    S_PutObjectRequest,
+    S_PutObjectTaggingOutput,
+    S_PutObjectTaggingRequest,
+    S_PutPublicAccessBlockRequest,
+    S_QueueArn,
+    S_QueueConfiguration,
+    S_QueueConfigurationList,
+    S_Quiet,
+    S_Range,
+    S_Redirect,
+    S_RedirectAllRequestsTo,
+    S_Region,
+    S_ReplaceKeyPrefixWith,
+    S_ReplaceKeyWith,
+    S_ReplicaKmsKeyID,
+    S_ReplicaModifications,
+    S_ReplicaModificationsStatus,
+    S_ReplicationConfiguration,
+    S_ReplicationRule,
+    S_ReplicationRuleAndOperator,
+    S_ReplicationRuleFilter,
+    S_ReplicationRuleStatus,
+    S_ReplicationRules,
+    S_ReplicationStatus,
+    S_ReplicationTime,
+    S_ReplicationTimeStatus,
+    S_ReplicationTimeValue,
+    S_RequestCharged,
+    S_RequestPayer,
+    S_RequestPaymentConfiguration,
+    S_ResponseCacheControl,
+    S_ResponseContentDisposition,
+    S_ResponseContentEncoding,
+    S_ResponseContentLanguage,
+    S_ResponseContentType,
+    S_ResponseExpires,
+    S_Restore,
+    S_RestoreExpiryDate,
+    S_RestoreStatus,
+    S_Role,
+    S_RoutingRule,
+    S_RoutingRules,
+    S_S3KeyFilter,
+    S_S3RegionalOrS3ExpressBucketArnString,
+    S_SSECustomerAlgorithm,
+    S_SSECustomerKey,
+    S_SSECustomerKeyMD5,
+    S_SSEKMSEncryptionContext,
+    S_SSEKMSKeyId,
+    S_ServerSideEncryption,
+    S_ServerSideEncryptionByDefault,
+    S_ServerSideEncryptionConfiguration,
+    S_ServerSideEncryptionRule,
+    S_ServerSideEncryptionRules,
+    S_Setting,
+    S_SimplePrefix,
+    S_Size,
+    S_SkipValidation,
+    S_SourceSelectionCriteria,
+    S_SseKmsEncryptedObjects,
+    S_SseKmsEncryptedObjectsStatus,
+    S_StartAfter,
+    S_StorageClass,
+    S_Suffix,
+    S_Tag,
+    S_TagCount,
+    S_TagSet,
+    S_Tagging,
+    S_TaggingDirective,
+    S_TaggingHeader,
+    S_TargetBucket,
+    S_TargetGrant,
+    S_TargetGrants,
+    S_TargetObjectKeyFormat,
+    S_TargetPrefix,
+    S_Token,
+    S_TopicArn,
+    S_TopicConfiguration,
+    S_TopicConfigurationList,
+    S_Transition,
+    S_TransitionDefaultMinimumObjectSize,
+    S_TransitionList,
+    S_TransitionStorageClass,
+    S_Type,
+    S_URI,
+    S_Value,
+    S_VersionCount,
+    S_VersionIdMarker,
+    S_VersioningConfiguration,
+    S_WebsiteConfiguration,
+    S_WebsiteRedirectLocation,
+    S_WriteOffsetBytes,
+    S_Years,
 };
 
 enum {
     M_none,
+    M_AbortIncompleteMultipartUpload = M_none + 1,
+    M_AccelerateConfiguration = M_AbortIncompleteMultipartUpload + 1,
+    M_AccessControlPolicy = M_AccelerateConfiguration + 1,
+    M_AccessControlTranslation = M_AccessControlPolicy + 2,
+    M_AllowedHeaders = M_AccessControlTranslation + 1,
+    M_AllowedMethods = M_AllowedHeaders + 1,
+    M_AllowedOrigins = M_AllowedMethods + 1,
+    M_BlockedEncryptionTypes = M_AllowedOrigins + 1,
+    M_Bucket = M_BlockedEncryptionTypes + 1,
+    M_BucketInfo = M_Bucket + 4,
+    M_BucketLifecycleConfiguration = M_BucketInfo + 2,
+    M_BucketLoggingStatus = M_BucketLifecycleConfiguration + 1,
+    M_Buckets = M_BucketLoggingStatus + 1,
+    M_CORSConfiguration = M_Buckets + 1,
+    M_CORSRule = M_CORSConfiguration + 1,
+    M_CORSRules = M_CORSRule + 6,
+    M_ChecksumAlgorithmList = M_CORSRules + 1,
+    M_CommonPrefix = M_ChecksumAlgorithmList + 1,
+    M_CommonPrefixList = M_CommonPrefix + 1,
+    M_Condition = M_CommonPrefixList + 1,
+    M_CopyObjectOutput = M_Condition + 2,
+    M_CopyObjectRequest = M_CopyObjectOutput + 11,
+    M_CopyObjectResult = M_CopyObjectRequest + 47,
+    M_CreateBucketConfiguration = M_CopyObjectResult + 13,
+    M_CreateBucketOutput = M_CreateBucketConfiguration + 4,
+    M_CreateBucketRequest = M_CreateBucketOutput + 2,
+    M_DefaultRetention = M_CreateBucketRequest + 11,
+    M_Delete = M_DefaultRetention + 4,
+    M_DeleteBucketCorsRequest = M_Delete + 2,
+    M_DeleteBucketEncryptionRequest = M_DeleteBucketCorsRequest + 2,
+    M_DeleteBucketLifecycleRequest = M_DeleteBucketEncryptionRequest + 2,
+    M_DeleteBucketOwnershipControlsRequest = M_DeleteBucketLifecycleRequest + 2,
+    M_DeleteBucketPolicyRequest = M_DeleteBucketOwnershipControlsRequest + 2,
+    M_DeleteBucketReplicationRequest = M_DeleteBucketPolicyRequest + 2,
+    M_DeleteBucketRequest = M_DeleteBucketReplicationRequest + 2,
+    M_DeleteBucketTaggingRequest = M_DeleteBucketRequest + 2,
+    M_DeleteBucketWebsiteRequest = M_DeleteBucketTaggingRequest + 2,
+    M_DeleteMarkerEntry = M_DeleteBucketWebsiteRequest + 2,
+    M_DeleteMarkerReplication = M_DeleteMarkerEntry + 5,
+    M_DeleteMarkers = M_DeleteMarkerReplication + 1,
+    M_DeleteObjectOutput = M_DeleteMarkers + 1,
+    M_DeleteObjectRequest = M_DeleteObjectOutput + 3,
+    M_DeleteObjectTaggingOutput = M_DeleteObjectRequest + 10,
+    M_DeleteObjectTaggingRequest = M_DeleteObjectTaggingOutput + 1,
+    M_DeleteObjectsOutput = M_DeleteObjectTaggingRequest + 4,
+    M_DeleteObjectsRequest = M_DeleteObjectsOutput + 3,
+    M_DeletePublicAccessBlockRequest = M_DeleteObjectsRequest + 7,
+    M_DeletedObject = M_DeletePublicAccessBlockRequest + 2,
+    M_DeletedObjects = M_DeletedObject + 4,
+    M_Destination = M_DeletedObjects + 1,
+    M_EncryptionConfiguration = M_Destination + 7,
+    M_EncryptionTypeList = M_EncryptionConfiguration + 1,
+    M_Error = M_EncryptionTypeList + 1,
+    M_ErrorDocument = M_Error + 4,
+    M_Errors = M_ErrorDocument + 1,
+    M_EventHoldDuration = M_Errors + 1,
+    M_EventList = M_EventHoldDuration + 2,
+    M_ExistingObjectReplication = M_EventList + 1,
+    M_ExposeHeaders = M_ExistingObjectReplication + 1,
+    M_FilterRule = M_ExposeHeaders + 1,
+    M_FilterRuleList = M_FilterRule + 2,
+    M_GetBucketAccelerateConfigurationOutput = M_FilterRuleList + 1,
+    M_GetBucketAccelerateConfigurationRequest = M_GetBucketAccelerateConfigurationOutput + 2,
+    M_GetBucketAclOutput = M_GetBucketAccelerateConfigurationRequest + 3,
+    M_GetBucketAclRequest = M_GetBucketAclOutput + 2,
+    M_GetBucketCorsOutput = M_GetBucketAclRequest + 2,
+    M_GetBucketCorsRequest = M_GetBucketCorsOutput + 1,
+    M_GetBucketEncryptionOutput = M_GetBucketCorsRequest + 2,
+    M_GetBucketEncryptionRequest = M_GetBucketEncryptionOutput + 1,
+    M_GetBucketLifecycleConfigurationOutput = M_GetBucketEncryptionRequest + 2,
+    M_GetBucketLifecycleConfigurationRequest = M_GetBucketLifecycleConfigurationOutput + 2,
+    M_GetBucketLocationOutput = M_GetBucketLifecycleConfigurationRequest + 2,
+    M_GetBucketLocationRequest = M_GetBucketLocationOutput + 1,
+    M_GetBucketLoggingOutput = M_GetBucketLocationRequest + 2,
+    M_GetBucketLoggingRequest = M_GetBucketLoggingOutput + 1,
+    M_GetBucketNotificationConfigurationRequest = M_GetBucketLoggingRequest + 2,
+    M_GetBucketOwnershipControlsOutput = M_GetBucketNotificationConfigurationRequest + 2,
+    M_GetBucketOwnershipControlsRequest = M_GetBucketOwnershipControlsOutput + 1,
+    M_GetBucketPolicyOutput = M_GetBucketOwnershipControlsRequest + 2,
+    M_GetBucketPolicyRequest = M_GetBucketPolicyOutput + 1,
+    M_GetBucketReplicationOutput = M_GetBucketPolicyRequest + 2,
+    M_GetBucketReplicationRequest = M_GetBucketReplicationOutput + 1,
+    M_GetBucketRequestPaymentOutput = M_GetBucketReplicationRequest + 2,
+    M_GetBucketRequestPaymentRequest = M_GetBucketRequestPaymentOutput + 1,
+    M_GetBucketTaggingOutput = M_GetBucketRequestPaymentRequest + 2,
+    M_GetBucketTaggingRequest = M_GetBucketTaggingOutput + 1,
+    M_GetBucketVersioningOutput = M_GetBucketTaggingRequest + 2,
+    M_GetBucketVersioningRequest = M_GetBucketVersioningOutput + 2,
+    M_GetBucketWebsiteOutput = M_GetBucketVersioningRequest + 2,
+    M_GetBucketWebsiteRequest = M_GetBucketWebsiteOutput + 4,
+    M_GetObjectAclOutput = M_GetBucketWebsiteRequest + 2,
+    M_GetObjectAclRequest = M_GetObjectAclOutput + 3,
+    M_GetObjectLockConfigurationOutput = M_GetObjectAclRequest + 5,
+    M_GetObjectLockConfigurationRequest = M_GetObjectLockConfigurationOutput + 1,
+    M_GetObjectOutput = M_GetObjectLockConfigurationRequest + 2,
+    M_GetObjectRequest = M_GetObjectOutput + 46,
+    M_GetObjectTaggingOutput = M_GetObjectRequest + 21,
+    M_GetObjectTaggingRequest = M_GetObjectTaggingOutput + 2,
+    M_GetPublicAccessBlockOutput = M_GetObjectTaggingRequest + 5,
+    M_GetPublicAccessBlockRequest = M_GetPublicAccessBlockOutput + 1,
+    M_Grant = M_GetPublicAccessBlockRequest + 2,
+    M_Grantee = M_Grant + 2,
+    M_Grants = M_Grantee + 5,
+    M_HeadBucketOutput = M_Grants + 1,
+    M_HeadBucketRequest = M_HeadBucketOutput + 5,
+    M_HeadObjectOutput = M_HeadBucketRequest + 2,
+    M_HeadObjectRequest = M_HeadObjectOutput + 46,
+    M_IndexDocument = M_HeadObjectRequest + 21,
+    M_LambdaFunctionConfiguration = M_IndexDocument + 1,
+    M_LambdaFunctionConfigurationList = M_LambdaFunctionConfiguration + 4,
+    M_LifecycleExpiration = M_LambdaFunctionConfigurationList + 1,
+    M_LifecycleRule = M_LifecycleExpiration + 3,
+    M_LifecycleRuleAndOperator = M_LifecycleRule + 9,
+    M_LifecycleRuleFilter = M_LifecycleRuleAndOperator + 4,
+    M_LifecycleRules = M_LifecycleRuleFilter + 5,
+    M_ListBucketsOutput = M_LifecycleRules + 1,
+    M_ListBucketsRequest = M_ListBucketsOutput + 4,
+    M_ListObjectVersionsOutput = M_ListBucketsRequest + 4,
+    M_ListObjectVersionsRequest = M_ListObjectVersionsOutput + 14,
+    M_ListObjectsOutput = M_ListObjectVersionsRequest + 10,
+    M_ListObjectsRequest = M_ListObjectsOutput + 11,
+    M_ListObjectsV2Output = M_ListObjectsRequest + 9,
+    M_ListObjectsV2Request = M_ListObjectsV2Output + 13,
+    M_LocationInfo = M_ListObjectsV2Request + 11,
+    M_LoggingEnabled = M_LocationInfo + 2,
+    M_Metadata = M_LoggingEnabled + 4,
+    M_Metrics = M_Metadata + 2,
+    M_NoncurrentVersionExpiration = M_Metrics + 2,
+    M_NoncurrentVersionTransition = M_NoncurrentVersionExpiration + 2,
+    M_NoncurrentVersionTransitionList = M_NoncurrentVersionTransition + 3,
+    M_NotificationConfiguration = M_NoncurrentVersionTransitionList + 1,
+    M_NotificationConfigurationFilter = M_NotificationConfiguration + 4,
+    M_Object = M_NotificationConfigurationFilter + 1,
+    M_ObjectIdentifier = M_Object + 9,
+    M_ObjectIdentifierList = M_ObjectIdentifier + 5,
+    M_ObjectList = M_ObjectIdentifierList + 1,
+    M_ObjectLockConfiguration = M_ObjectList + 1,
+    M_ObjectLockRule = M_ObjectLockConfiguration + 2,
+    M_ObjectVersion = M_ObjectLockRule + 1,
+    M_ObjectVersionList = M_ObjectVersion + 11,
+    M_OptionalObjectAttributesList = M_ObjectVersionList + 1,
+    M_Owner = M_OptionalObjectAttributesList + 1,
+    M_OwnershipControls = M_Owner + 2,
+    M_OwnershipControlsRule = M_OwnershipControls + 1,
+    M_OwnershipControlsRules = M_OwnershipControlsRule + 1,
+    M_PartitionedPrefix = M_OwnershipControlsRules + 1,
+    M_PublicAccessBlockConfiguration = M_PartitionedPrefix + 1,
+    M_PutBucketAccelerateConfigurationRequest = M_PublicAccessBlockConfiguration + 4,
+    M_PutBucketAclRequest = M_PutBucketAccelerateConfigurationRequest + 4,
+    M_PutBucketCorsRequest = M_PutBucketAclRequest + 11,
+    M_PutBucketEncryptionRequest = M_PutBucketCorsRequest + 5,
+    M_PutBucketLifecycleConfigurationOutput = M_PutBucketEncryptionRequest + 5,
+    M_PutBucketLifecycleConfigurationRequest = M_PutBucketLifecycleConfigurationOutput + 1,
+    M_PutBucketLoggingRequest = M_PutBucketLifecycleConfigurationRequest + 5,
+    M_PutBucketNotificationConfigurationRequest = M_PutBucketLoggingRequest + 5,
+    M_PutBucketOwnershipControlsRequest = M_PutBucketNotificationConfigurationRequest + 4,
+    M_PutBucketPolicyRequest = M_PutBucketOwnershipControlsRequest + 5,
+    M_PutBucketReplicationRequest = M_PutBucketPolicyRequest + 6,
+    M_PutBucketRequestPaymentRequest = M_PutBucketReplicationRequest + 6,
+    M_PutBucketTaggingRequest = M_PutBucketRequestPaymentRequest + 5,
+    M_PutBucketVersioningRequest = M_PutBucketTaggingRequest + 5,
+    M_PutBucketWebsiteRequest = M_PutBucketVersioningRequest + 6,
+    M_PutObjectAclOutput = M_PutBucketWebsiteRequest + 5,
+    M_PutObjectAclRequest = M_PutObjectAclOutput + 1,
+    M_PutObjectLockConfigurationOutput = M_PutObjectAclRequest + 14,
+    M_PutObjectLockConfigurationRequest = M_PutObjectLockConfigurationOutput + 1,
+    M_PutObjectOutput = M_PutObjectLockConfigurationRequest + 7,
+    M_PutObjectRequest = M_PutObjectOutput + 22,
+    M_PutObjectTaggingOutput = M_PutObjectRequest + 49,
+    M_PutObjectTaggingRequest = M_PutObjectTaggingOutput + 1,
+    M_PutPublicAccessBlockRequest = M_PutObjectTaggingRequest + 8,
+    M_QueueConfiguration = M_PutPublicAccessBlockRequest + 5,
+    M_QueueConfigurationList = M_QueueConfiguration + 4,
+    M_Redirect = M_QueueConfigurationList + 1,
+    M_RedirectAllRequestsTo = M_Redirect + 5,
+    M_ReplicaModifications = M_RedirectAllRequestsTo + 2,
+    M_ReplicationConfiguration = M_ReplicaModifications + 1,
+    M_ReplicationRule = M_ReplicationConfiguration + 2,
+    M_ReplicationRuleAndOperator = M_ReplicationRule + 9,
+    M_ReplicationRuleFilter = M_ReplicationRuleAndOperator + 2,
+    M_ReplicationRules = M_ReplicationRuleFilter + 3,
+    M_ReplicationTime = M_ReplicationRules + 1,
+    M_ReplicationTimeValue = M_ReplicationTime + 2,
+    M_RequestPaymentConfiguration = M_ReplicationTimeValue + 1,
+    M_RestoreStatus = M_RequestPaymentConfiguration + 1,
+    M_RoutingRule = M_RestoreStatus + 2,
+    M_RoutingRules = M_RoutingRule + 2,
+    M_S3KeyFilter = M_RoutingRules + 1,
+    M_ServerSideEncryptionByDefault = M_S3KeyFilter + 1,
+    M_ServerSideEncryptionConfiguration = M_ServerSideEncryptionByDefault + 2,
+    M_ServerSideEncryptionRule = M_ServerSideEncryptionConfiguration + 1,
+    M_ServerSideEncryptionRules = M_ServerSideEncryptionRule + 3,
+    M_SourceSelectionCriteria = M_ServerSideEncryptionRules + 1,
+    M_SseKmsEncryptedObjects = M_SourceSelectionCriteria + 2,
+    M_Tag = M_SseKmsEncryptedObjects + 1,
+    M_TagSet = M_Tag + 2,
+    M_Tagging = M_TagSet + 1,
+    M_TargetGrant = M_Tagging + 1,
+    M_TargetGrants = M_TargetGrant + 2,
+    M_TargetObjectKeyFormat = M_TargetGrants + 1,
+    M_TopicConfiguration = M_TargetObjectKeyFormat + 2,
+    M_TopicConfigurationList = M_TopicConfiguration + 4,
+    M_Transition = M_TopicConfigurationList + 1,
+    M_TransitionList = M_Transition + 3,
+    M_VersioningConfiguration = M_TransitionList + 1,
+    M_WebsiteConfiguration = M_VersioningConfiguration + 2,
 };
 
 static const struct shape shapes[] = {
     {SHAPE_STRUCTURE},
+    [S_AbortIncompleteMultipartUpload] = {SHAPE_STRUCTURE, 0, M_AbortIncompleteMultipartUpload, 1},
+    [S_AccelerateConfiguration] = {SHAPE_STRUCTURE, 0, M_AccelerateConfiguration, 1},
+    [S_AcceptRanges] = {SHAPE_STRING},
+    [S_AccessControlPolicy] = {SHAPE_STRUCTURE, 0, M_AccessControlPolicy, 2},
+    [S_AccessControlTranslation] = {SHAPE_STRUCTURE, 0, M_AccessControlTranslation, 1},
+    [S_AccessPointAlias] = {SHAPE_BOOLEAN},
+    [S_AccountId] = {SHAPE_STRING},
+    [S_AllowedHeader] = {SHAPE_STRING},
+    [S_AllowedHeaders] = {SHAPE_LIST, 0, M_AllowedHeaders, 1},
+    [S_AllowedMethod] = {SHAPE_STRING},
+    [S_AllowedMethods] = {SHAPE_LIST, 0, M_AllowedMethods, 1},
+    [S_AllowedOrigin] = {SHAPE_STRING},
+    [S_AllowedOrigins] = {SHAPE_LIST, 0, M_AllowedOrigins, 1},
+    [S_AnnotationDirective] = {SHAPE_STRING, 0, 0, 0, T(COPY_EXCLUDE_2d63363c)},
+    [S_ArchiveStatus] = {SHAPE_STRING},
+    [S_BlockedEncryptionTypes] = {SHAPE_STRUCTURE, 0, M_BlockedEncryptionTypes, 1},
+    [S_Body] = {SHAPE_BLOB},
+    [S_Bucket] = {SHAPE_STRUCTURE, 0, M_Bucket, 4},
+    [S_BucketAccelerateStatus] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Suspended_c52aa3aa)},
+    [S_BucketCannedACL] = {SHAPE_STRING, 0, 0, 0, T(private_public_read_public_read__b2aff950)},
+    [S_BucketInfo] = {SHAPE_STRUCTURE, 0, M_BucketInfo, 2},
+    [S_BucketKeyEnabled] = {SHAPE_BOOLEAN},
+    [S_BucketLifecycleConfiguration] = {SHAPE_STRUCTURE, 0, M_BucketLifecycleConfiguration, 1},
+    [S_BucketLocationConstraint] = {SHAPE_STRING},
+    [S_BucketLocationName] = {SHAPE_STRING},
+    [S_BucketLoggingStatus] = {SHAPE_STRUCTURE, 0, M_BucketLoggingStatus, 1},
+    [S_BucketLogsPermission] = {SHAPE_STRING, 0, 0, 0, T(FULL_CONTROL_READ_WRITE_aba76477)},
+    [S_BucketName] = {SHAPE_STRING},
+    [S_BucketNamespace] = {SHAPE_STRING, 0, 0, 0, T(account_regional_global_97690664)},
+    [S_BucketRegion] = {SHAPE_STRING},
+    [S_BucketType] = {SHAPE_STRING, 0, 0, 0, T(Directory)},
+    [S_BucketVersioningStatus] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Suspended_c52aa3aa)},
+    [S_Buckets] = {SHAPE_LIST, 0, M_Buckets, 1},
+    [S_BypassGovernanceRetention] = {SHAPE_BOOLEAN},
+    [S_CORSConfiguration] = {SHAPE_STRUCTURE, 0, M_CORSConfiguration, 1},
+    [S_CORSRule] = {SHAPE_STRUCTURE, 0, M_CORSRule, 6},
+    [S_CORSRules] = {SHAPE_LIST, 0, M_CORSRules, 1},
+    [S_CacheControl] = {SHAPE_STRING},
+    [S_ChecksumAlgorithm] = {SHAPE_STRING, 0, 0, 0, T(CRC32_CRC32C_SHA1_SHA256_CRC64NV_891b536d)},
+    [S_ChecksumAlgorithmList] = {SHAPE_LIST, 0, M_ChecksumAlgorithmList, 1},
+    [S_ChecksumCRC32] = {SHAPE_STRING},
+    [S_ChecksumCRC32C] = {SHAPE_STRING},
+    [S_ChecksumCRC64NVME] = {SHAPE_STRING},
+    [S_ChecksumMD5] = {SHAPE_STRING},
+    [S_ChecksumMode] = {SHAPE_STRING, 0, 0, 0, T(ENABLED)},
+    [S_ChecksumSHA1] = {SHAPE_STRING},
+    [S_ChecksumSHA256] = {SHAPE_STRING},
+    [S_ChecksumSHA512] = {SHAPE_STRING},
+    [S_ChecksumType] = {SHAPE_STRING},
+    [S_ChecksumXXHASH128] = {SHAPE_STRING},
+    [S_ChecksumXXHASH3] = {SHAPE_STRING},
+    [S_ChecksumXXHASH64] = {SHAPE_STRING},
+    [S_Code] = {SHAPE_STRING},
+    [S_CommonPrefix] = {SHAPE_STRUCTURE, 0, M_CommonPrefix, 1},
+    [S_CommonPrefixList] = {SHAPE_LIST, 0, M_CommonPrefixList, 1},
+    [S_Condition] = {SHAPE_STRUCTURE, 0, M_Condition, 2},
+    [S_ConfirmRemoveSelfBucketAccess] = {SHAPE_BOOLEAN},
+    [S_ContentDisposition] = {SHAPE_STRING},
+    [S_ContentEncoding] = {SHAPE_STRING},
+    [S_ContentLanguage] = {SHAPE_STRING},
+    [S_ContentLength] = {SHAPE_LONG},
+    [S_ContentMD5] = {SHAPE_STRING},
+    [S_ContentRange] = {SHAPE_STRING},
+    [S_ContentType] = {SHAPE_STRING},
+    [S_CopyObjectOutput] = {SHAPE_STRUCTURE, 0, M_CopyObjectOutput, 11},
+    [S_CopyObjectRequest] = {SHAPE_STRUCTURE, 0, M_CopyObjectRequest, 47},
+    [S_CopyObjectResult] = {SHAPE_STRUCTURE, 0, M_CopyObjectResult, 13},
+    [S_CopySource] = {SHAPE_STRING},
+    [S_CopySourceIfMatch] = {SHAPE_STRING},
+    [S_CopySourceIfModifiedSince] = {SHAPE_TIMESTAMP},
+    [S_CopySourceIfNoneMatch] = {SHAPE_STRING},
+    [S_CopySourceIfUnmodifiedSince] = {SHAPE_TIMESTAMP},
+    [S_CopySourceSSECustomerAlgorithm] = {SHAPE_STRING},
+    [S_CopySourceSSECustomerKey] = {SHAPE_STRING, SENSITIVE},
+    [S_CopySourceSSECustomerKeyMD5] = {SHAPE_STRING},
+    [S_CopySourceVersionId] = {SHAPE_STRING},
+    [S_CreateBucketConfiguration] = {SHAPE_STRUCTURE, 0, M_CreateBucketConfiguration, 4},
+    [S_CreateBucketOutput] = {SHAPE_STRUCTURE, 0, M_CreateBucketOutput, 2},
+    [S_CreateBucketRequest] = {SHAPE_STRUCTURE, 0, M_CreateBucketRequest, 11},
+    [S_CreationDate] = {SHAPE_TIMESTAMP},
+    [S_DataRedundancy] = {SHAPE_STRING, 0, 0, 0, T(SingleAvailabilityZone_SingleLoc_5e293899)},
+    [S_Date] = {SHAPE_TIMESTAMP, ISO_TIME},
+    [S_Days] = {SHAPE_INTEGER},
+    [S_DaysAfterInitiation] = {SHAPE_INTEGER},
+    [S_DefaultRetention] = {SHAPE_STRUCTURE, 0, M_DefaultRetention, 4},
+    [S_Delete] = {SHAPE_STRUCTURE, 0, M_Delete, 2},
+    [S_DeleteBucketCorsRequest] = {SHAPE_STRUCTURE, 0, M_DeleteBucketCorsRequest, 2},
+    [S_DeleteBucketEncryptionRequest] = {SHAPE_STRUCTURE, 0, M_DeleteBucketEncryptionRequest, 2},
+    [S_DeleteBucketLifecycleRequest] = {SHAPE_STRUCTURE, 0, M_DeleteBucketLifecycleRequest, 2},
+    [S_DeleteBucketOwnershipControlsRequest] = {SHAPE_STRUCTURE, 0, M_DeleteBucketOwnershipControlsRequest, 2},
+    [S_DeleteBucketPolicyRequest] = {SHAPE_STRUCTURE, 0, M_DeleteBucketPolicyRequest, 2},
+    [S_DeleteBucketReplicationRequest] = {SHAPE_STRUCTURE, 0, M_DeleteBucketReplicationRequest, 2},
+    [S_DeleteBucketRequest] = {SHAPE_STRUCTURE, 0, M_DeleteBucketRequest, 2},
+    [S_DeleteBucketTaggingRequest] = {SHAPE_STRUCTURE, 0, M_DeleteBucketTaggingRequest, 2},
+    [S_DeleteBucketWebsiteRequest] = {SHAPE_STRUCTURE, 0, M_DeleteBucketWebsiteRequest, 2},
+    [S_DeleteMarker] = {SHAPE_BOOLEAN},
+    [S_DeleteMarkerEntry] = {SHAPE_STRUCTURE, 0, M_DeleteMarkerEntry, 5},
+    [S_DeleteMarkerReplication] = {SHAPE_STRUCTURE, 0, M_DeleteMarkerReplication, 1},
+    [S_DeleteMarkerReplicationStatus] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Disabled_e43df940)},
+    [S_DeleteMarkerVersionId] = {SHAPE_STRING},
+    [S_DeleteMarkers] = {SHAPE_LIST, 0, M_DeleteMarkers, 1},
+    [S_DeleteObjectOutput] = {SHAPE_STRUCTURE, 0, M_DeleteObjectOutput, 3},
+    [S_DeleteObjectRequest] = {SHAPE_STRUCTURE, 0, M_DeleteObjectRequest, 10},
+    [S_DeleteObjectTaggingOutput] = {SHAPE_STRUCTURE, 0, M_DeleteObjectTaggingOutput, 1},
+    [S_DeleteObjectTaggingRequest] = {SHAPE_STRUCTURE, 0, M_DeleteObjectTaggingRequest, 4},
+    [S_DeleteObjectsOutput] = {SHAPE_STRUCTURE, 0, M_DeleteObjectsOutput, 3},
+    [S_DeleteObjectsRequest] = {SHAPE_STRUCTURE, 0, M_DeleteObjectsRequest, 7},
+    [S_DeletePublicAccessBlockRequest] = {SHAPE_STRUCTURE, 0, M_DeletePublicAccessBlockRequest, 2},
+    [S_DeletedObject] = {SHAPE_STRUCTURE, 0, M_DeletedObject, 4},
+    [S_DeletedObjects] = {SHAPE_LIST, 0, M_DeletedObjects, 1},
+    [S_Delimiter] = {SHAPE_STRING},
+    [S_Destination] = {SHAPE_STRUCTURE, 0, M_Destination, 7},
+    [S_DisplayName] = {SHAPE_STRING},
+    [S_ETag] = {SHAPE_STRING},
+    [S_EmailAddress] = {SHAPE_STRING},
+    [S_EncodingType] = {SHAPE_STRING, 0, 0, 0, T(url)},
+    [S_EncryptionConfiguration] = {SHAPE_STRUCTURE, 0, M_EncryptionConfiguration, 1},
+    [S_EncryptionType] = {SHAPE_STRING, 0, 0, 0, T(NONE_SSE_C_e7318d53)},
+    [S_EncryptionTypeList] = {SHAPE_LIST, 0, M_EncryptionTypeList, 1},
+    [S_Error] = {SHAPE_STRUCTURE, 0, M_Error, 4},
+    [S_ErrorDocument] = {SHAPE_STRUCTURE, 0, M_ErrorDocument, 1},
+    [S_Errors] = {SHAPE_LIST, 0, M_Errors, 1},
+    [S_Event] = {SHAPE_STRING, 0, 0, 0, T(s3_ReducedRedundancyLostObject_s_a1c78c90)},
+    [S_EventBridgeConfiguration] = {SHAPE_STRUCTURE},
+    [S_EventHoldDuration] = {SHAPE_STRUCTURE, 0, M_EventHoldDuration, 2},
+    [S_EventList] = {SHAPE_LIST, 0, M_EventList, 1},
+    [S_ExistingObjectReplication] = {SHAPE_STRUCTURE, 0, M_ExistingObjectReplication, 1},
+    [S_ExistingObjectReplicationStatus] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Disabled_e43df940)},
+    [S_Expiration] = {SHAPE_STRING},
+    [S_ExpirationStatus] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Disabled_e43df940)},
+    [S_ExpiredObjectDeleteMarker] = {SHAPE_BOOLEAN},
+    [S_Expires] = {SHAPE_STRING},
+    [S_ExposeHeader] = {SHAPE_STRING},
+    [S_ExposeHeaders] = {SHAPE_LIST, 0, M_ExposeHeaders, 1},
+    [S_FetchOwner] = {SHAPE_BOOLEAN},
+    [S_FilterRule] = {SHAPE_STRUCTURE, 0, M_FilterRule, 2},
+    [S_FilterRuleList] = {SHAPE_LIST, 0, M_FilterRuleList, 1},
+    [S_FilterRuleName] = {SHAPE_STRING, 0, 0, 0, T(prefix_suffix_ea7362a1)},
+    [S_FilterRuleValue] = {SHAPE_STRING},
+    [S_GetBucketAccelerateConfigurationOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketAccelerateConfigurationOutput, 2},
+    [S_GetBucketAccelerateConfigurationRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketAccelerateConfigurationRequest, 3},
+    [S_GetBucketAclOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketAclOutput, 2},
+    [S_GetBucketAclRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketAclRequest, 2},
+    [S_GetBucketCorsOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketCorsOutput, 1},
+    [S_GetBucketCorsRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketCorsRequest, 2},
+    [S_GetBucketEncryptionOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketEncryptionOutput, 1},
+    [S_GetBucketEncryptionRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketEncryptionRequest, 2},
+    [S_GetBucketLifecycleConfigurationOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketLifecycleConfigurationOutput, 2},
+    [S_GetBucketLifecycleConfigurationRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketLifecycleConfigurationRequest, 2},
+    [S_GetBucketLocationOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketLocationOutput, 1},
+    [S_GetBucketLocationRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketLocationRequest, 2},
+    [S_GetBucketLoggingOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketLoggingOutput, 1},
+    [S_GetBucketLoggingRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketLoggingRequest, 2},
+    [S_GetBucketNotificationConfigurationRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketNotificationConfigurationRequest, 2},
+    [S_GetBucketOwnershipControlsOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketOwnershipControlsOutput, 1},
+    [S_GetBucketOwnershipControlsRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketOwnershipControlsRequest, 2},
+    [S_GetBucketPolicyOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketPolicyOutput, 1},
+    [S_GetBucketPolicyRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketPolicyRequest, 2},
+    [S_GetBucketReplicationOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketReplicationOutput, 1},
+    [S_GetBucketReplicationRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketReplicationRequest, 2},
+    [S_GetBucketRequestPaymentOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketRequestPaymentOutput, 1},
+    [S_GetBucketRequestPaymentRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketRequestPaymentRequest, 2},
+    [S_GetBucketTaggingOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketTaggingOutput, 1},
+    [S_GetBucketTaggingRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketTaggingRequest, 2},
+    [S_GetBucketVersioningOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketVersioningOutput, 2},
+    [S_GetBucketVersioningRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketVersioningRequest, 2},
+    [S_GetBucketWebsiteOutput] = {SHAPE_STRUCTURE, 0, M_GetBucketWebsiteOutput, 4},
+    [S_GetBucketWebsiteRequest] = {SHAPE_STRUCTURE, 0, M_GetBucketWebsiteRequest, 2},
+    [S_GetObjectAclOutput] = {SHAPE_STRUCTURE, 0, M_GetObjectAclOutput, 3},
+    [S_GetObjectAclRequest] = {SHAPE_STRUCTURE, 0, M_GetObjectAclRequest, 5},
+    [S_GetObjectLockConfigurationOutput] = {SHAPE_STRUCTURE, 0, M_GetObjectLockConfigurationOutput, 1},
+    [S_GetObjectLockConfigurationRequest] = {SHAPE_STRUCTURE, 0, M_GetObjectLockConfigurationRequest, 2},
+    [S_GetObjectOutput] = {SHAPE_STRUCTURE, 0, M_GetObjectOutput, 46},
+    [S_GetObjectRequest] = {SHAPE_STRUCTURE, 0, M_GetObjectRequest, 21},
+    [S_GetObjectTaggingOutput] = {SHAPE_STRUCTURE, 0, M_GetObjectTaggingOutput, 2},
+    [S_GetObjectTaggingRequest] = {SHAPE_STRUCTURE, 0, M_GetObjectTaggingRequest, 5},
+    [S_GetPublicAccessBlockOutput] = {SHAPE_STRUCTURE, 0, M_GetPublicAccessBlockOutput, 1},
+    [S_GetPublicAccessBlockRequest] = {SHAPE_STRUCTURE, 0, M_GetPublicAccessBlockRequest, 2},
+    [S_Grant] = {SHAPE_STRUCTURE, 0, M_Grant, 2},
+    [S_GrantFullControl] = {SHAPE_STRING},
+    [S_GrantRead] = {SHAPE_STRING},
+    [S_GrantReadACP] = {SHAPE_STRING},
+    [S_GrantWrite] = {SHAPE_STRING},
+    [S_GrantWriteACP] = {SHAPE_STRING},
+    [S_Grantee] = {SHAPE_STRUCTURE, 0, M_Grantee, 5},
+    [S_Grants] = {SHAPE_LIST, 0, M_Grants, 1},
+    [S_HeadBucketOutput] = {SHAPE_STRUCTURE, 0, M_HeadBucketOutput, 5},
+    [S_HeadBucketRequest] = {SHAPE_STRUCTURE, 0, M_HeadBucketRequest, 2},
+    [S_HeadObjectOutput] = {SHAPE_STRUCTURE, 0, M_HeadObjectOutput, 46},
+    [S_HeadObjectRequest] = {SHAPE_STRUCTURE, 0, M_HeadObjectRequest, 21},
+    [S_HostName] = {SHAPE_STRING},
+    [S_HttpErrorCodeReturnedEquals] = {SHAPE_STRING},
+    [S_HttpRedirectCode] = {SHAPE_STRING},
+    [S_ID] = {SHAPE_STRING},
+    [S_IfMatch] = {SHAPE_STRING},
+    [S_IfMatchLastModifiedTime] = {SHAPE_TIMESTAMP},
+    [S_IfMatchSize] = {SHAPE_LONG},
+    [S_IfModifiedSince] = {SHAPE_TIMESTAMP},
+    [S_IfNoneMatch] = {SHAPE_STRING},
+    [S_IfUnmodifiedSince] = {SHAPE_TIMESTAMP},
+    [S_IndexDocument] = {SHAPE_STRUCTURE, 0, M_IndexDocument, 1},
+    [S_IsLatest] = {SHAPE_BOOLEAN},
+    [S_IsRestoreInProgress] = {SHAPE_BOOLEAN},
+    [S_IsTruncated] = {SHAPE_BOOLEAN},
+    [S_KeyCount] = {SHAPE_INTEGER},
+    [S_KeyMarker] = {SHAPE_STRING},
+    [S_KeyPrefixEquals] = {SHAPE_STRING},
+    [S_LambdaFunctionArn] = {SHAPE_STRING},
+    [S_LambdaFunctionConfiguration] = {SHAPE_STRUCTURE, 0, M_LambdaFunctionConfiguration, 4},
+    [S_LambdaFunctionConfigurationList] = {SHAPE_LIST, 0, M_LambdaFunctionConfigurationList, 1},
+    [S_LastModified] = {SHAPE_TIMESTAMP},
+    [S_LastModifiedTime] = {SHAPE_TIMESTAMP},
+    [S_LifecycleExpiration] = {SHAPE_STRUCTURE, 0, M_LifecycleExpiration, 3},
+    [S_LifecycleRule] = {SHAPE_STRUCTURE, 0, M_LifecycleRule, 9},
+    [S_LifecycleRuleAndOperator] = {SHAPE_STRUCTURE, 0, M_LifecycleRuleAndOperator, 4},
+    [S_LifecycleRuleFilter] = {SHAPE_STRUCTURE, 0, M_LifecycleRuleFilter, 5},
+    [S_LifecycleRules] = {SHAPE_LIST, 0, M_LifecycleRules, 1},
+    [S_ListBucketsOutput] = {SHAPE_STRUCTURE, 0, M_ListBucketsOutput, 4},
+    [S_ListBucketsRequest] = {SHAPE_STRUCTURE, 0, M_ListBucketsRequest, 4},
+    [S_ListObjectVersionsOutput] = {SHAPE_STRUCTURE, 0, M_ListObjectVersionsOutput, 14},
+    [S_ListObjectVersionsRequest] = {SHAPE_STRUCTURE, 0, M_ListObjectVersionsRequest, 10},
+    [S_ListObjectsOutput] = {SHAPE_STRUCTURE, 0, M_ListObjectsOutput, 11},
+    [S_ListObjectsRequest] = {SHAPE_STRUCTURE, 0, M_ListObjectsRequest, 9},
+    [S_ListObjectsV2Output] = {SHAPE_STRUCTURE, 0, M_ListObjectsV2Output, 13},
+    [S_ListObjectsV2Request] = {SHAPE_STRUCTURE, 0, M_ListObjectsV2Request, 11},
+    [S_Location] = {SHAPE_STRING},
+    [S_LocationInfo] = {SHAPE_STRUCTURE, 0, M_LocationInfo, 2},
+    [S_LocationNameAsString] = {SHAPE_STRING},
+    [S_LocationType] = {SHAPE_STRING, 0, 0, 0, T(AvailabilityZone_LocalZone_2f12601f)},
+    [S_LoggingEnabled] = {SHAPE_STRUCTURE, 0, M_LoggingEnabled, 4},
+    [S_MFA] = {SHAPE_STRING},
+    [S_MFADelete] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Disabled_e43df940)},
+    [S_MFADeleteStatus] = {SHAPE_STRING},
+    [S_Marker] = {SHAPE_STRING},
+    [S_MaxAgeSeconds] = {SHAPE_INTEGER},
+    [S_MaxBuckets] = {SHAPE_INTEGER},
+    [S_MaxKeys] = {SHAPE_INTEGER},
+    [S_Message] = {SHAPE_STRING},
+    [S_Metadata] = {SHAPE_MAP, 0, M_Metadata, 2},
+    [S_MetadataDirective] = {SHAPE_STRING, 0, 0, 0, T(COPY_REPLACE_437cf500)},
+    [S_MetadataKey] = {SHAPE_STRING},
+    [S_MetadataValue] = {SHAPE_STRING},
+    [S_Metrics] = {SHAPE_STRUCTURE, 0, M_Metrics, 2},
+    [S_MetricsStatus] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Disabled_e43df940)},
+    [S_Minutes] = {SHAPE_INTEGER},
+    [S_MissingMeta] = {SHAPE_INTEGER},
+    [S_NextKeyMarker] = {SHAPE_STRING},
+    [S_NextMarker] = {SHAPE_STRING},
+    [S_NextToken] = {SHAPE_STRING},
+    [S_NextVersionIdMarker] = {SHAPE_STRING},
+    [S_NoncurrentVersionExpiration] = {SHAPE_STRUCTURE, 0, M_NoncurrentVersionExpiration, 2},
+    [S_NoncurrentVersionTransition] = {SHAPE_STRUCTURE, 0, M_NoncurrentVersionTransition, 3},
+    [S_NoncurrentVersionTransitionList] = {SHAPE_LIST, 0, M_NoncurrentVersionTransitionList, 1},
+    [S_NotificationConfiguration] = {SHAPE_STRUCTURE, 0, M_NotificationConfiguration, 4},
+    [S_NotificationConfigurationFilter] = {SHAPE_STRUCTURE, 0, M_NotificationConfigurationFilter, 1},
+    [S_NotificationId] = {SHAPE_STRING},
+    [S_Object] = {SHAPE_STRUCTURE, 0, M_Object, 9},
+    [S_ObjectCannedACL] = {SHAPE_STRING, 0, 0, 0, T(private_public_read_public_read__c4cefdee)},
+    [S_ObjectIdentifier] = {SHAPE_STRUCTURE, 0, M_ObjectIdentifier, 5},
+    [S_ObjectIdentifierList] = {SHAPE_LIST, 0, M_ObjectIdentifierList, 1},
+    [S_ObjectKey] = {SHAPE_STRING},
+    [S_ObjectList] = {SHAPE_LIST, 0, M_ObjectList, 1},
+    [S_ObjectLockConfiguration] = {SHAPE_STRUCTURE, 0, M_ObjectLockConfiguration, 2},
+    [S_ObjectLockEnabled] = {SHAPE_STRING, 0, 0, 0, T(Enabled)},
+    [S_ObjectLockEnabledForBucket] = {SHAPE_BOOLEAN},
+    [S_ObjectLockEventHold] = {SHAPE_STRING, 0, 0, 0, T(ON_OFF_fc241a12)},
+    [S_ObjectLockEventHoldDurationDays] = {SHAPE_INTEGER},
+    [S_ObjectLockEventHoldDurationYears] = {SHAPE_INTEGER},
+    [S_ObjectLockLegalHoldStatus] = {SHAPE_STRING, 0, 0, 0, T(ON_OFF_fc241a12)},
+    [S_ObjectLockMode] = {SHAPE_STRING, 0, 0, 0, T(GOVERNANCE_COMPLIANCE_fdd22690)},
+    [S_ObjectLockRetainUntilDate] = {SHAPE_TIMESTAMP, ISO_TIME},
+    [S_ObjectLockRetentionMode] = {SHAPE_STRING, 0, 0, 0, T(GOVERNANCE_COMPLIANCE_fdd22690)},
+    [S_ObjectLockRule] = {SHAPE_STRUCTURE, 0, M_ObjectLockRule, 1},
+    [S_ObjectLockToken] = {SHAPE_STRING},
+    [S_ObjectOwnership] = {SHAPE_STRING, 0, 0, 0, T(BucketOwnerPreferred_ObjectWrite_db40d853)},
+    [S_ObjectSizeGreaterThanBytes] = {SHAPE_LONG},
+    [S_ObjectSizeLessThanBytes] = {SHAPE_LONG},
+    [S_ObjectStorageClass] = {SHAPE_STRING},
+    [S_ObjectVersion] = {SHAPE_STRUCTURE, 0, M_ObjectVersion, 11},
+    [S_ObjectVersionId] = {SHAPE_STRING},
+    [S_ObjectVersionList] = {SHAPE_LIST, 0, M_ObjectVersionList, 1},
+    [S_ObjectVersionStorageClass] = {SHAPE_STRING},
+    [S_OptionalObjectAttributes] = {SHAPE_STRING, 0, 0, 0, T(RestoreStatus)},
+    [S_OptionalObjectAttributesList] = {SHAPE_LIST, 0, M_OptionalObjectAttributesList, 1},
+    [S_Owner] = {SHAPE_STRUCTURE, 0, M_Owner, 2},
+    [S_OwnerOverride] = {SHAPE_STRING, 0, 0, 0, T(Destination)},
+    [S_OwnershipControls] = {SHAPE_STRUCTURE, 0, M_OwnershipControls, 1},
+    [S_OwnershipControlsRule] = {SHAPE_STRUCTURE, 0, M_OwnershipControlsRule, 1},
+    [S_OwnershipControlsRules] = {SHAPE_LIST, 0, M_OwnershipControlsRules, 1},
+    [S_PartNumber] = {SHAPE_INTEGER},
+    [S_PartitionDateSource] = {SHAPE_STRING, 0, 0, 0, T(EventTime_DeliveryTime_62ccc9fd)},
+    [S_PartitionedPrefix] = {SHAPE_STRUCTURE, 0, M_PartitionedPrefix, 1},
+    [S_PartsCount] = {SHAPE_INTEGER},
+    [S_Payer] = {SHAPE_STRING, 0, 0, 0, T(Requester_BucketOwner_64bb293e)},
+    [S_Permission] = {SHAPE_STRING, 0, 0, 0, T(FULL_CONTROL_WRITE_WRITE_ACP_REA_0d406140)},
+    [S_Policy] = {SHAPE_STRING},
+    [S_Prefix] = {SHAPE_STRING},
+    [S_Priority] = {SHAPE_INTEGER},
+    [S_Protocol] = {SHAPE_STRING, 0, 0, 0, T(http_https_8848245f)},
+    [S_PublicAccessBlockConfiguration] = {SHAPE_STRUCTURE, 0, M_PublicAccessBlockConfiguration, 4},
+    [S_PutBucketAccelerateConfigurationRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketAccelerateConfigurationRequest, 4},
+    [S_PutBucketAclRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketAclRequest, 11},
+    [S_PutBucketCorsRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketCorsRequest, 5},
+    [S_PutBucketEncryptionRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketEncryptionRequest, 5},
+    [S_PutBucketLifecycleConfigurationOutput] = {SHAPE_STRUCTURE, 0, M_PutBucketLifecycleConfigurationOutput, 1},
+    [S_PutBucketLifecycleConfigurationRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketLifecycleConfigurationRequest, 5},
+    [S_PutBucketLoggingRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketLoggingRequest, 5},
+    [S_PutBucketNotificationConfigurationRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketNotificationConfigurationRequest, 4},
+    [S_PutBucketOwnershipControlsRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketOwnershipControlsRequest, 5},
+    [S_PutBucketPolicyRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketPolicyRequest, 6},
+    [S_PutBucketReplicationRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketReplicationRequest, 6},
+    [S_PutBucketRequestPaymentRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketRequestPaymentRequest, 5},
+    [S_PutBucketTaggingRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketTaggingRequest, 5},
+    [S_PutBucketVersioningRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketVersioningRequest, 6},
+    [S_PutBucketWebsiteRequest] = {SHAPE_STRUCTURE, 0, M_PutBucketWebsiteRequest, 5},
+    [S_PutObjectAclOutput] = {SHAPE_STRUCTURE, 0, M_PutObjectAclOutput, 1},
+    [S_PutObjectAclRequest] = {SHAPE_STRUCTURE, 0, M_PutObjectAclRequest, 14},
+    [S_PutObjectLockConfigurationOutput] = {SHAPE_STRUCTURE, 0, M_PutObjectLockConfigurationOutput, 1},
+    [S_PutObjectLockConfigurationRequest] = {SHAPE_STRUCTURE, 0, M_PutObjectLockConfigurationRequest, 7},
+    [S_PutObjectOutput] = {SHAPE_STRUCTURE, 0, M_PutObjectOutput, 22},
+    [S_PutObjectRequest] = {SHAPE_STRUCTURE, 0, M_PutObjectRequest, 49},
+    [S_PutObjectTaggingOutput] = {SHAPE_STRUCTURE, 0, M_PutObjectTaggingOutput, 1},
+    [S_PutObjectTaggingRequest] = {SHAPE_STRUCTURE, 0, M_PutObjectTaggingRequest, 8},
+    [S_PutPublicAccessBlockRequest] = {SHAPE_STRUCTURE, 0, M_PutPublicAccessBlockRequest, 5},
+    [S_QueueArn] = {SHAPE_STRING},
+    [S_QueueConfiguration] = {SHAPE_STRUCTURE, 0, M_QueueConfiguration, 4},
+    [S_QueueConfigurationList] = {SHAPE_LIST, 0, M_QueueConfigurationList, 1},
+    [S_Quiet] = {SHAPE_BOOLEAN},
+    [S_Range] = {SHAPE_STRING},
+    [S_Redirect] = {SHAPE_STRUCTURE, 0, M_Redirect, 5},
+    [S_RedirectAllRequestsTo] = {SHAPE_STRUCTURE, 0, M_RedirectAllRequestsTo, 2},
+    [S_Region] = {SHAPE_STRING},
+    [S_ReplaceKeyPrefixWith] = {SHAPE_STRING},
+    [S_ReplaceKeyWith] = {SHAPE_STRING},
+    [S_ReplicaKmsKeyID] = {SHAPE_STRING},
+    [S_ReplicaModifications] = {SHAPE_STRUCTURE, 0, M_ReplicaModifications, 1},
+    [S_ReplicaModificationsStatus] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Disabled_e43df940)},
+    [S_ReplicationConfiguration] = {SHAPE_STRUCTURE, 0, M_ReplicationConfiguration, 2},
+    [S_ReplicationRule] = {SHAPE_STRUCTURE, 0, M_ReplicationRule, 9},
+    [S_ReplicationRuleAndOperator] = {SHAPE_STRUCTURE, 0, M_ReplicationRuleAndOperator, 2},
+    [S_ReplicationRuleFilter] = {SHAPE_STRUCTURE, 0, M_ReplicationRuleFilter, 3},
+    [S_ReplicationRuleStatus] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Disabled_e43df940)},
+    [S_ReplicationRules] = {SHAPE_LIST, 0, M_ReplicationRules, 1},
+    [S_ReplicationStatus] = {SHAPE_STRING},
+    [S_ReplicationTime] = {SHAPE_STRUCTURE, 0, M_ReplicationTime, 2},
+    [S_ReplicationTimeStatus] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Disabled_e43df940)},
+    [S_ReplicationTimeValue] = {SHAPE_STRUCTURE, 0, M_ReplicationTimeValue, 1},
+    [S_RequestCharged] = {SHAPE_STRING},
+    [S_RequestPayer] = {SHAPE_STRING, 0, 0, 0, T(requester)},
+    [S_RequestPaymentConfiguration] = {SHAPE_STRUCTURE, 0, M_RequestPaymentConfiguration, 1},
+    [S_ResponseCacheControl] = {SHAPE_STRING},
+    [S_ResponseContentDisposition] = {SHAPE_STRING},
+    [S_ResponseContentEncoding] = {SHAPE_STRING},
+    [S_ResponseContentLanguage] = {SHAPE_STRING},
+    [S_ResponseContentType] = {SHAPE_STRING},
+    [S_ResponseExpires] = {SHAPE_TIMESTAMP},
+    [S_Restore] = {SHAPE_STRING},
+    [S_RestoreExpiryDate] = {SHAPE_TIMESTAMP},
+    [S_RestoreStatus] = {SHAPE_STRUCTURE, 0, M_RestoreStatus, 2},
+    [S_Role] = {SHAPE_STRING},
+    [S_RoutingRule] = {SHAPE_STRUCTURE, 0, M_RoutingRule, 2},
+    [S_RoutingRules] = {SHAPE_LIST, 0, M_RoutingRules, 1},
+    [S_S3KeyFilter] = {SHAPE_STRUCTURE, 0, M_S3KeyFilter, 1},
+    [S_S3RegionalOrS3ExpressBucketArnString] = {SHAPE_STRING},
+    [S_SSECustomerAlgorithm] = {SHAPE_STRING},
+    [S_SSECustomerKey] = {SHAPE_STRING, SENSITIVE},
+    [S_SSECustomerKeyMD5] = {SHAPE_STRING},
+    [S_SSEKMSEncryptionContext] = {SHAPE_STRING, SENSITIVE},
+    [S_SSEKMSKeyId] = {SHAPE_STRING, SENSITIVE},
+    [S_ServerSideEncryption] = {SHAPE_STRING, 0, 0, 0, T(AES256_aws_fsx_aws_backup_aws_km_18e95e4d)},
+    [S_ServerSideEncryptionByDefault] = {SHAPE_STRUCTURE, 0, M_ServerSideEncryptionByDefault, 2},
+    [S_ServerSideEncryptionConfiguration] = {SHAPE_STRUCTURE, 0, M_ServerSideEncryptionConfiguration, 1},
+    [S_ServerSideEncryptionRule] = {SHAPE_STRUCTURE, 0, M_ServerSideEncryptionRule, 3},
+    [S_ServerSideEncryptionRules] = {SHAPE_LIST, 0, M_ServerSideEncryptionRules, 1},
+    [S_Setting] = {SHAPE_BOOLEAN},
+    [S_SimplePrefix] = {SHAPE_STRUCTURE},
+    [S_Size] = {SHAPE_LONG},
+    [S_SkipValidation] = {SHAPE_BOOLEAN},
+    [S_SourceSelectionCriteria] = {SHAPE_STRUCTURE, 0, M_SourceSelectionCriteria, 2},
+    [S_SseKmsEncryptedObjects] = {SHAPE_STRUCTURE, 0, M_SseKmsEncryptedObjects, 1},
+    [S_SseKmsEncryptedObjectsStatus] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Disabled_e43df940)},
+    [S_StartAfter] = {SHAPE_STRING},
+    [S_StorageClass] = {SHAPE_STRING, 0, 0, 0, T(STANDARD_REDUCED_REDUNDANCY_STAN_21e1b5c3)},
+    [S_Suffix] = {SHAPE_STRING},
+    [S_Tag] = {SHAPE_STRUCTURE, 0, M_Tag, 2},
+    [S_TagCount] = {SHAPE_INTEGER},
+    [S_TagSet] = {SHAPE_LIST, 0, M_TagSet, 1},
+    [S_Tagging] = {SHAPE_STRUCTURE, 0, M_Tagging, 1},
+    [S_TaggingDirective] = {SHAPE_STRING, 0, 0, 0, T(COPY_REPLACE_437cf500)},
+    [S_TaggingHeader] = {SHAPE_STRING},
+    [S_TargetBucket] = {SHAPE_STRING},
+    [S_TargetGrant] = {SHAPE_STRUCTURE, 0, M_TargetGrant, 2},
+    [S_TargetGrants] = {SHAPE_LIST, 0, M_TargetGrants, 1},
+    [S_TargetObjectKeyFormat] = {SHAPE_STRUCTURE, 0, M_TargetObjectKeyFormat, 2},
+    [S_TargetPrefix] = {SHAPE_STRING},
+    [S_Token] = {SHAPE_STRING},
+    [S_TopicArn] = {SHAPE_STRING},
+    [S_TopicConfiguration] = {SHAPE_STRUCTURE, 0, M_TopicConfiguration, 4},
+    [S_TopicConfigurationList] = {SHAPE_LIST, 0, M_TopicConfigurationList, 1},
+    [S_Transition] = {SHAPE_STRUCTURE, 0, M_Transition, 3},
+    [S_TransitionDefaultMinimumObjectSize] = {SHAPE_STRING, 0, 0, 0, T(varies_by_storage_class_all_stor_918e1a0f)},
+    [S_TransitionList] = {SHAPE_LIST, 0, M_TransitionList, 1},
+    [S_TransitionStorageClass] = {SHAPE_STRING, 0, 0, 0, T(GLACIER_STANDARD_IA_ONEZONE_IA_I_ce77fb40)},
+    [S_Type] = {SHAPE_STRING, 0, 0, 0, T(CanonicalUser_AmazonCustomerByEm_0ae0d7bc)},
+    [S_URI] = {SHAPE_STRING},
+    [S_Value] = {SHAPE_STRING},
+    [S_VersionCount] = {SHAPE_INTEGER},
+    [S_VersionIdMarker] = {SHAPE_STRING},
+    [S_VersioningConfiguration] = {SHAPE_STRUCTURE, 0, M_VersioningConfiguration, 2},
+    [S_WebsiteConfiguration] = {SHAPE_STRUCTURE, 0, M_WebsiteConfiguration, 4},
+    [S_WebsiteRedirectLocation] = {SHAPE_STRING},
+    [S_WriteOffsetBytes] = {SHAPE_LONG},
+    [S_Years] = {SHAPE_INTEGER},
 };
 
 static const struct member members[] = {
     {0},
+    [M_AbortIncompleteMultipartUpload] =
+    {T(DaysAfterInitiation), T(DaysAfterInitiation), 0, S_DaysAfterInitiation, IN_BODY},
+    [M_AccelerateConfiguration] =
+    {T(Status), T(Status), 0, S_BucketAccelerateStatus, IN_BODY},
+    [M_AccessControlPolicy] =
+    {T(Grants), T(AccessControlList), 0, S_Grants, IN_BODY},
+    {T(Owner), T(Owner), 0, S_Owner, IN_BODY},
+    [M_AccessControlTranslation] =
+    {T(Owner), T(Owner), 0, S_OwnerOverride, IN_BODY, REQUIRED},
+    [M_AllowedHeaders] =
+    {T(member), T(member), 0, S_AllowedHeader, IN_BODY},
+    [M_AllowedMethods] =
+    {T(member), T(member), 0, S_AllowedMethod, IN_BODY},
+    [M_AllowedOrigins] =
+    {T(member), T(member), 0, S_AllowedOrigin, IN_BODY},
+    [M_BlockedEncryptionTypes] =
+    {T(EncryptionType), T(EncryptionType), 0, S_EncryptionTypeList, IN_BODY, FLATTENED},
+    [M_Bucket] =
+    {T(Name), T(Name), 0, S_BucketName, IN_BODY},
+    {T(CreationDate), T(CreationDate), 0, S_CreationDate, IN_BODY},
+    {T(BucketRegion), T(BucketRegion), 0, S_BucketRegion, IN_BODY},
+    {T(BucketArn), T(BucketArn), 0, S_S3RegionalOrS3ExpressBucketArnString, IN_BODY},
+    [M_BucketInfo] =
+    {T(DataRedundancy), T(DataRedundancy), 0, S_DataRedundancy, IN_BODY},
+    {T(Type), T(Type), 0, S_BucketType, IN_BODY},
+    [M_BucketLifecycleConfiguration] =
+    {T(Rules), T(Rule), 0, S_LifecycleRules, IN_BODY, REQUIRED | FLATTENED},
+    [M_BucketLoggingStatus] =
+    {T(LoggingEnabled), T(LoggingEnabled), 0, S_LoggingEnabled, IN_BODY},
+    [M_Buckets] =
+    {T(member), T(Bucket), 0, S_Bucket, IN_BODY},
+    [M_CORSConfiguration] =
+    {T(CORSRules), T(CORSRule), 0, S_CORSRules, IN_BODY, REQUIRED | FLATTENED},
+    [M_CORSRule] =
+    {T(ID), T(ID), 0, S_ID, IN_BODY},
+    {T(AllowedHeaders), T(AllowedHeader), 0, S_AllowedHeaders, IN_BODY, FLATTENED},
+    {T(AllowedMethods), T(AllowedMethod), 0, S_AllowedMethods, IN_BODY, REQUIRED | FLATTENED},
+    {T(AllowedOrigins), T(AllowedOrigin), 0, S_AllowedOrigins, IN_BODY, REQUIRED | FLATTENED},
+    {T(ExposeHeaders), T(ExposeHeader), 0, S_ExposeHeaders, IN_BODY, FLATTENED},
+    {T(MaxAgeSeconds), T(MaxAgeSeconds), 0, S_MaxAgeSeconds, IN_BODY},
+    [M_CORSRules] =
+    {T(member), T(member), 0, S_CORSRule, IN_BODY},
+    [M_ChecksumAlgorithmList] =
+    {T(member), T(member), 0, S_ChecksumAlgorithm, IN_BODY},
+    [M_CommonPrefix] =
+    {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
+    [M_CommonPrefixList] =
+    {T(member), T(member), 0, S_CommonPrefix, IN_BODY},
+    [M_Condition] =
+    {T(HttpErrorCodeReturnedEquals), T(HttpErrorCodeReturnedEquals), 0, S_HttpErrorCodeReturnedEquals, IN_BODY},
+    {T(KeyPrefixEquals), T(KeyPrefixEquals), 0, S_KeyPrefixEquals, IN_BODY},
+    [M_CopyObjectOutput] =
+    {T(CopyObjectResult), T(CopyObjectResult), 0, S_CopyObjectResult, IN_PAYLOAD},
+    {T(Expiration), T(x_amz_expiration_283a6c90), 0, S_Expiration, IN_HEADER},
+    {T(CopySourceVersionId), T(x_amz_copy_source_version_id_c0052316), 0, S_CopySourceVersionId, IN_HEADER},
+    {T(VersionId), T(x_amz_version_id_103ea7e6), 0, S_ObjectVersionId, IN_HEADER},
+    {T(ServerSideEncryption), T(x_amz_server_side_encryption_9346d203), 0, S_ServerSideEncryption, IN_HEADER},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(SSEKMSKeyId), T(x_amz_server_side_encryption_aws_daee41e6), 0, S_SSEKMSKeyId, IN_HEADER},
+    {T(SSEKMSEncryptionContext), T(x_amz_server_side_encryption_con_851453d0), 0, S_SSEKMSEncryptionContext, IN_HEADER},
+    {T(BucketKeyEnabled), T(x_amz_server_side_encryption_buc_8336734c), 0, S_BucketKeyEnabled, IN_HEADER},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_CopyObjectRequest] =
+    {T(ACL), T(x_amz_acl_f45162bc), 0, S_ObjectCannedACL, IN_HEADER},
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(CacheControl), T(Cache_Control_7c4f56f8), 0, S_CacheControl, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_checksum_algorithm_fa990c8d), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(ContentDisposition), T(Content_Disposition_771bf34e), 0, S_ContentDisposition, IN_HEADER},
+    {T(ContentEncoding), T(Content_Encoding_0ae3e1d8), 0, S_ContentEncoding, IN_HEADER},
+    {T(ContentLanguage), T(Content_Language_b6706922), 0, S_ContentLanguage, IN_HEADER},
+    {T(ContentType), T(Content_Type_7aad7d85), 0, S_ContentType, IN_HEADER},
+    {T(CopySource), T(x_amz_copy_source_79ad889f), 0, S_CopySource, IN_HEADER, REQUIRED},
+    {T(CopySourceIfMatch), T(x_amz_copy_source_if_match_2a9d6ac2), 0, S_CopySourceIfMatch, IN_HEADER},
+    {T(CopySourceIfModifiedSince), T(x_amz_copy_source_if_modified_si_76beb5f5), 0, S_CopySourceIfModifiedSince, IN_HEADER},
+    {T(CopySourceIfNoneMatch), T(x_amz_copy_source_if_none_match_d57e6dc5), 0, S_CopySourceIfNoneMatch, IN_HEADER},
+    {T(CopySourceIfUnmodifiedSince), T(x_amz_copy_source_if_unmodified__037e6cb2), 0, S_CopySourceIfUnmodifiedSince, IN_HEADER},
+    {T(Expires), T(Expires), 0, S_Expires, IN_HEADER},
+    {T(GrantFullControl), T(x_amz_grant_full_control_fa6d4876), 0, S_GrantFullControl, IN_HEADER},
+    {T(GrantRead), T(x_amz_grant_read_d52a0d75), 0, S_GrantRead, IN_HEADER},
+    {T(GrantReadACP), T(x_amz_grant_read_acp_e937693e), 0, S_GrantReadACP, IN_HEADER},
+    {T(GrantWriteACP), T(x_amz_grant_write_acp_9475e403), 0, S_GrantWriteACP, IN_HEADER},
+    {T(IfMatch), T(If_Match_7d1c7484), 0, S_IfMatch, IN_HEADER},
+    {T(IfNoneMatch), T(If_None_Match_66c775a0), 0, S_IfNoneMatch, IN_HEADER},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(Metadata), T(x_amz_meta__618241e8), 0, S_Metadata, IN_PREFIXED_HEADERS},
+    {T(MetadataDirective), T(x_amz_metadata_directive_a52eb7dd), 0, S_MetadataDirective, IN_HEADER},
+    {T(TaggingDirective), T(x_amz_tagging_directive_2fe32c57), 0, S_TaggingDirective, IN_HEADER},
+    {T(AnnotationDirective), T(x_amz_object_annotation_directiv_3b736282), 0, S_AnnotationDirective, IN_HEADER},
+    {T(ServerSideEncryption), T(x_amz_server_side_encryption_9346d203), 0, S_ServerSideEncryption, IN_HEADER},
+    {T(StorageClass), T(x_amz_storage_class_130ec45a), 0, S_StorageClass, IN_HEADER},
+    {T(WebsiteRedirectLocation), T(x_amz_website_redirect_location_0dc296a2), 0, S_WebsiteRedirectLocation, IN_HEADER},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKey), T(x_amz_server_side_encryption_cus_9d8a11d5), 0, S_SSECustomerKey, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(SSEKMSKeyId), T(x_amz_server_side_encryption_aws_daee41e6), 0, S_SSEKMSKeyId, IN_HEADER},
+    {T(SSEKMSEncryptionContext), T(x_amz_server_side_encryption_con_851453d0), 0, S_SSEKMSEncryptionContext, IN_HEADER},
+    {T(BucketKeyEnabled), T(x_amz_server_side_encryption_buc_8336734c), 0, S_BucketKeyEnabled, IN_HEADER},
+    {T(CopySourceSSECustomerAlgorithm), T(x_amz_copy_source_server_side_en_5aa78cad), 0, S_CopySourceSSECustomerAlgorithm, IN_HEADER},
+    {T(CopySourceSSECustomerKey), T(x_amz_copy_source_server_side_en_1e94619e), 0, S_CopySourceSSECustomerKey, IN_HEADER},
+    {T(CopySourceSSECustomerKeyMD5), T(x_amz_copy_source_server_side_en_3250bdb3), 0, S_CopySourceSSECustomerKeyMD5, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(Tagging), T(x_amz_tagging_e262c5d4), 0, S_TaggingHeader, IN_HEADER},
+    {T(ObjectLockMode), T(x_amz_object_lock_mode_6bfee9c4), 0, S_ObjectLockMode, IN_HEADER},
+    {T(ObjectLockRetainUntilDate), T(x_amz_object_lock_retain_until_d_f74ff1d8), 0, S_ObjectLockRetainUntilDate, IN_HEADER},
+    {T(ObjectLockLegalHoldStatus), T(x_amz_object_lock_legal_hold_44812925), 0, S_ObjectLockLegalHoldStatus, IN_HEADER},
+    {T(ObjectLockEventHold), T(x_amz_object_lock_event_hold_76318b39), 0, S_ObjectLockEventHold, IN_HEADER},
+    {T(ObjectLockEventHoldDurationDays), T(x_amz_object_lock_event_hold_dur_44cfc32f), 0, S_ObjectLockEventHoldDurationDays, IN_HEADER},
+    {T(ObjectLockEventHoldDurationYears), T(x_amz_object_lock_event_hold_dur_aca73a7c), 0, S_ObjectLockEventHoldDurationYears, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(ExpectedSourceBucketOwner), T(x_amz_source_expected_bucket_own_7aa081cb), 0, S_AccountId, IN_HEADER},
+    [M_CopyObjectResult] =
+    {T(ETag), T(ETag), 0, S_ETag, IN_BODY},
+    {T(LastModified), T(LastModified), 0, S_LastModified, IN_BODY},
+    {T(ChecksumType), T(ChecksumType), 0, S_ChecksumType, IN_BODY},
+    {T(ChecksumCRC32), T(ChecksumCRC32), 0, S_ChecksumCRC32, IN_BODY},
+    {T(ChecksumCRC32C), T(ChecksumCRC32C), 0, S_ChecksumCRC32C, IN_BODY},
+    {T(ChecksumCRC64NVME), T(ChecksumCRC64NVME), 0, S_ChecksumCRC64NVME, IN_BODY},
+    {T(ChecksumSHA1), T(ChecksumSHA1), 0, S_ChecksumSHA1, IN_BODY},
+    {T(ChecksumSHA256), T(ChecksumSHA256), 0, S_ChecksumSHA256, IN_BODY},
+    {T(ChecksumSHA512), T(ChecksumSHA512), 0, S_ChecksumSHA512, IN_BODY},
+    {T(ChecksumMD5), T(ChecksumMD5), 0, S_ChecksumMD5, IN_BODY},
+    {T(ChecksumXXHASH64), T(ChecksumXXHASH64), 0, S_ChecksumXXHASH64, IN_BODY},
+    {T(ChecksumXXHASH3), T(ChecksumXXHASH3), 0, S_ChecksumXXHASH3, IN_BODY},
+    {T(ChecksumXXHASH128), T(ChecksumXXHASH128), 0, S_ChecksumXXHASH128, IN_BODY},
+    [M_CreateBucketConfiguration] =
+    {T(LocationConstraint), T(LocationConstraint), 0, S_BucketLocationConstraint, IN_BODY},
+    {T(Location), T(Location), 0, S_LocationInfo, IN_BODY},
+    {T(Bucket), T(Bucket), 0, S_BucketInfo, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagSet, IN_BODY},
+    [M_CreateBucketOutput] =
+    {T(Location), T(Location), 0, S_Location, IN_HEADER},
+    {T(BucketArn), T(x_amz_bucket_arn_afabe002), 0, S_S3RegionalOrS3ExpressBucketArnString, IN_HEADER},
+    [M_CreateBucketRequest] =
+    {T(ACL), T(x_amz_acl_f45162bc), 0, S_BucketCannedACL, IN_HEADER},
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(CreateBucketConfiguration), T(CreateBucketConfiguration), 0, S_CreateBucketConfiguration, IN_PAYLOAD},
+    {T(GrantFullControl), T(x_amz_grant_full_control_fa6d4876), 0, S_GrantFullControl, IN_HEADER},
+    {T(GrantRead), T(x_amz_grant_read_d52a0d75), 0, S_GrantRead, IN_HEADER},
+    {T(GrantReadACP), T(x_amz_grant_read_acp_e937693e), 0, S_GrantReadACP, IN_HEADER},
+    {T(GrantWrite), T(x_amz_grant_write_8e9f765b), 0, S_GrantWrite, IN_HEADER},
+    {T(GrantWriteACP), T(x_amz_grant_write_acp_9475e403), 0, S_GrantWriteACP, IN_HEADER},
+    {T(ObjectLockEnabledForBucket), T(x_amz_bucket_object_lock_enabled_298139f1), 0, S_ObjectLockEnabledForBucket, IN_HEADER},
+    {T(ObjectOwnership), T(x_amz_object_ownership_71490bba), 0, S_ObjectOwnership, IN_HEADER},
+    {T(BucketNamespace), T(x_amz_bucket_namespace_379c0864), 0, S_BucketNamespace, IN_HEADER},
+    [M_DefaultRetention] =
+    {T(Mode), T(Mode), 0, S_ObjectLockRetentionMode, IN_BODY},
+    {T(Days), T(Days), 0, S_Days, IN_BODY},
+    {T(Years), T(Years), 0, S_Years, IN_BODY},
+    {T(DefaultEventHold), T(DefaultEventHold), 0, S_EventHoldDuration, IN_BODY},
+    [M_Delete] =
+    {T(Objects), T(Object), 0, S_ObjectIdentifierList, IN_BODY, REQUIRED | FLATTENED},
+    {T(Quiet), T(Quiet), 0, S_Quiet, IN_BODY},
+    [M_DeleteBucketCorsRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_DeleteBucketEncryptionRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_DeleteBucketLifecycleRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_DeleteBucketOwnershipControlsRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_DeleteBucketPolicyRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_DeleteBucketReplicationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_DeleteBucketRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_DeleteBucketTaggingRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_DeleteBucketWebsiteRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_DeleteMarkerEntry] =
+    {T(Owner), T(Owner), 0, S_Owner, IN_BODY},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_BODY},
+    {T(VersionId), T(VersionId), 0, S_ObjectVersionId, IN_BODY},
+    {T(IsLatest), T(IsLatest), 0, S_IsLatest, IN_BODY},
+    {T(LastModified), T(LastModified), 0, S_LastModified, IN_BODY},
+    [M_DeleteMarkerReplication] =
+    {T(Status), T(Status), 0, S_DeleteMarkerReplicationStatus, IN_BODY},
+    [M_DeleteMarkers] =
+    {T(member), T(member), 0, S_DeleteMarkerEntry, IN_BODY},
+    [M_DeleteObjectOutput] =
+    {T(DeleteMarker), T(x_amz_delete_marker_61977bb1), 0, S_DeleteMarker, IN_HEADER},
+    {T(VersionId), T(x_amz_version_id_103ea7e6), 0, S_ObjectVersionId, IN_HEADER},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_DeleteObjectRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(MFA), T(x_amz_mfa_fe8d1320), 0, S_MFA, IN_HEADER},
+    {T(VersionId), T(versionId), 0, S_ObjectVersionId, IN_QUERY},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(BypassGovernanceRetention), T(x_amz_bypass_governance_retentio_eb6f406d), 0, S_BypassGovernanceRetention, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(IfMatch), T(If_Match_7d1c7484), 0, S_IfMatch, IN_HEADER},
+    {T(IfMatchLastModifiedTime), T(x_amz_if_match_last_modified_tim_2d4478c9), 0, S_IfMatchLastModifiedTime, IN_HEADER},
+    {T(IfMatchSize), T(x_amz_if_match_size_2f396be2), 0, S_IfMatchSize, IN_HEADER},
+    [M_DeleteObjectTaggingOutput] =
+    {T(VersionId), T(x_amz_version_id_103ea7e6), 0, S_ObjectVersionId, IN_HEADER},
+    [M_DeleteObjectTaggingRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(VersionId), T(versionId), 0, S_ObjectVersionId, IN_QUERY},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_DeleteObjectsOutput] =
+    {T(Deleted), T(Deleted), 0, S_DeletedObjects, IN_BODY, FLATTENED},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    {T(Errors), T(Error), 0, S_Errors, IN_BODY, FLATTENED},
+    [M_DeleteObjectsRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(Delete), T(Delete), 0, S_Delete, IN_PAYLOAD, REQUIRED},
+    {T(MFA), T(x_amz_mfa_fe8d1320), 0, S_MFA, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(BypassGovernanceRetention), T(x_amz_bypass_governance_retentio_eb6f406d), 0, S_BypassGovernanceRetention, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    [M_DeletePublicAccessBlockRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_DeletedObject] =
+    {T(Key), T(Key), 0, S_ObjectKey, IN_BODY},
+    {T(VersionId), T(VersionId), 0, S_ObjectVersionId, IN_BODY},
+    {T(DeleteMarker), T(DeleteMarker), 0, S_DeleteMarker, IN_BODY},
+    {T(DeleteMarkerVersionId), T(DeleteMarkerVersionId), 0, S_DeleteMarkerVersionId, IN_BODY},
+    [M_DeletedObjects] =
+    {T(member), T(member), 0, S_DeletedObject, IN_BODY},
+    [M_Destination] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_BODY, REQUIRED},
+    {T(Account), T(Account), 0, S_AccountId, IN_BODY},
+    {T(StorageClass), T(StorageClass), 0, S_StorageClass, IN_BODY},
+    {T(AccessControlTranslation), T(AccessControlTranslation), 0, S_AccessControlTranslation, IN_BODY},
+    {T(EncryptionConfiguration), T(EncryptionConfiguration), 0, S_EncryptionConfiguration, IN_BODY},
+    {T(ReplicationTime), T(ReplicationTime), 0, S_ReplicationTime, IN_BODY},
+    {T(Metrics), T(Metrics), 0, S_Metrics, IN_BODY},
+    [M_EncryptionConfiguration] =
+    {T(ReplicaKmsKeyID), T(ReplicaKmsKeyID), 0, S_ReplicaKmsKeyID, IN_BODY},
+    [M_EncryptionTypeList] =
+    {T(member), T(EncryptionType), 0, S_EncryptionType, IN_BODY},
+    [M_Error] =
+    {T(Key), T(Key), 0, S_ObjectKey, IN_BODY},
+    {T(VersionId), T(VersionId), 0, S_ObjectVersionId, IN_BODY},
+    {T(Code), T(Code), 0, S_Code, IN_BODY},
+    {T(Message), T(Message), 0, S_Message, IN_BODY},
+    [M_ErrorDocument] =
+    {T(Key), T(Key), 0, S_ObjectKey, IN_BODY, REQUIRED},
+    [M_Errors] =
+    {T(member), T(member), 0, S_Error, IN_BODY},
+    [M_EventHoldDuration] =
+    {T(Days), T(Days), 0, S_Days, IN_BODY},
+    {T(Years), T(Years), 0, S_Years, IN_BODY},
+    [M_EventList] =
+    {T(member), T(member), 0, S_Event, IN_BODY},
+    [M_ExistingObjectReplication] =
+    {T(Status), T(Status), 0, S_ExistingObjectReplicationStatus, IN_BODY, REQUIRED},
+    [M_ExposeHeaders] =
+    {T(member), T(member), 0, S_ExposeHeader, IN_BODY},
+    [M_FilterRule] =
+    {T(Name), T(Name), 0, S_FilterRuleName, IN_BODY},
+    {T(Value), T(Value), 0, S_FilterRuleValue, IN_BODY},
+    [M_FilterRuleList] =
+    {T(member), T(member), 0, S_FilterRule, IN_BODY},
+    [M_GetBucketAccelerateConfigurationOutput] =
+    {T(Status), T(Status), 0, S_BucketAccelerateStatus, IN_BODY},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_GetBucketAccelerateConfigurationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    [M_GetBucketAclOutput] =
+    {T(Owner), T(Owner), 0, S_Owner, IN_BODY},
+    {T(Grants), T(AccessControlList), 0, S_Grants, IN_BODY},
+    [M_GetBucketAclRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketCorsOutput] =
+    {T(CORSRules), T(CORSRule), 0, S_CORSRules, IN_BODY, FLATTENED},
+    [M_GetBucketCorsRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketEncryptionOutput] =
+    {T(ServerSideEncryptionConfiguration), T(ServerSideEncryptionConfiguration), 0, S_ServerSideEncryptionConfiguration, IN_PAYLOAD},
+    [M_GetBucketEncryptionRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketLifecycleConfigurationOutput] =
+    {T(Rules), T(Rule), 0, S_LifecycleRules, IN_BODY, FLATTENED},
+    {T(TransitionDefaultMinimumObjectSize), T(x_amz_transition_default_minimum_5c32c10b), 0, S_TransitionDefaultMinimumObjectSize, IN_HEADER},
+    [M_GetBucketLifecycleConfigurationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketLocationOutput] =
+    {T(LocationConstraint), T(LocationConstraint), 0, S_BucketLocationConstraint, IN_BODY},
+    [M_GetBucketLocationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketLoggingOutput] =
+    {T(LoggingEnabled), T(LoggingEnabled), 0, S_LoggingEnabled, IN_BODY},
+    [M_GetBucketLoggingRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketNotificationConfigurationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketOwnershipControlsOutput] =
+    {T(OwnershipControls), T(OwnershipControls), 0, S_OwnershipControls, IN_PAYLOAD},
+    [M_GetBucketOwnershipControlsRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketPolicyOutput] =
+    {T(Policy), T(Policy), 0, S_Policy, IN_PAYLOAD},
+    [M_GetBucketPolicyRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketReplicationOutput] =
+    {T(ReplicationConfiguration), T(ReplicationConfiguration), 0, S_ReplicationConfiguration, IN_PAYLOAD},
+    [M_GetBucketReplicationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketRequestPaymentOutput] =
+    {T(Payer), T(Payer), 0, S_Payer, IN_BODY},
+    [M_GetBucketRequestPaymentRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketTaggingOutput] =
+    {T(TagSet), T(TagSet), 0, S_TagSet, IN_BODY},
+    [M_GetBucketTaggingRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketVersioningOutput] =
+    {T(Status), T(Status), 0, S_BucketVersioningStatus, IN_BODY},
+    {T(MFADelete), T(MfaDelete), 0, S_MFADeleteStatus, IN_BODY},
+    [M_GetBucketVersioningRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetBucketWebsiteOutput] =
+    {T(RedirectAllRequestsTo), T(RedirectAllRequestsTo), 0, S_RedirectAllRequestsTo, IN_BODY},
+    {T(IndexDocument), T(IndexDocument), 0, S_IndexDocument, IN_BODY},
+    {T(ErrorDocument), T(ErrorDocument), 0, S_ErrorDocument, IN_BODY},
+    {T(RoutingRules), T(RoutingRules), 0, S_RoutingRules, IN_BODY},
+    [M_GetBucketWebsiteRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetObjectAclOutput] =
+    {T(Owner), T(Owner), 0, S_Owner, IN_BODY},
+    {T(Grants), T(AccessControlList), 0, S_Grants, IN_BODY},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_GetObjectAclRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(VersionId), T(versionId), 0, S_ObjectVersionId, IN_QUERY},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetObjectLockConfigurationOutput] =
+    {T(ObjectLockConfiguration), T(ObjectLockConfiguration), 0, S_ObjectLockConfiguration, IN_PAYLOAD},
+    [M_GetObjectLockConfigurationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_GetObjectOutput] =
+    {T(Body), T(Body), 0, S_Body, IN_PAYLOAD},
+    {T(DeleteMarker), T(x_amz_delete_marker_61977bb1), 0, S_DeleteMarker, IN_HEADER},
+    {T(AcceptRanges), T(accept_ranges_aea9d089), 0, S_AcceptRanges, IN_HEADER},
+    {T(Expiration), T(x_amz_expiration_283a6c90), 0, S_Expiration, IN_HEADER},
+    {T(Restore), T(x_amz_restore_c11b3b08), 0, S_Restore, IN_HEADER},
+    {T(LastModified), T(Last_Modified_b357ebc2), 0, S_LastModified, IN_HEADER},
+    {T(ContentLength), T(Content_Length_d87452f2), 0, S_ContentLength, IN_HEADER},
+    {T(ETag), T(ETag), 0, S_ETag, IN_HEADER},
+    {T(ChecksumCRC32), T(x_amz_checksum_crc32_9b77f72b), 0, S_ChecksumCRC32, IN_HEADER},
+    {T(ChecksumCRC32C), T(x_amz_checksum_crc32c_aa9e51d8), 0, S_ChecksumCRC32C, IN_HEADER},
+    {T(ChecksumCRC64NVME), T(x_amz_checksum_crc64nvme_58dc4777), 0, S_ChecksumCRC64NVME, IN_HEADER},
+    {T(ChecksumSHA1), T(x_amz_checksum_sha1_81cf9943), 0, S_ChecksumSHA1, IN_HEADER},
+    {T(ChecksumSHA256), T(x_amz_checksum_sha256_7c934d60), 0, S_ChecksumSHA256, IN_HEADER},
+    {T(ChecksumSHA512), T(x_amz_checksum_sha512_1add5af8), 0, S_ChecksumSHA512, IN_HEADER},
+    {T(ChecksumMD5), T(x_amz_checksum_md5_a8eeaa58), 0, S_ChecksumMD5, IN_HEADER},
+    {T(ChecksumXXHASH64), T(x_amz_checksum_xxhash64_3eb43d36), 0, S_ChecksumXXHASH64, IN_HEADER},
+    {T(ChecksumXXHASH3), T(x_amz_checksum_xxhash3_a54a697a), 0, S_ChecksumXXHASH3, IN_HEADER},
+    {T(ChecksumXXHASH128), T(x_amz_checksum_xxhash128_6691c7b4), 0, S_ChecksumXXHASH128, IN_HEADER},
+    {T(ChecksumType), T(x_amz_checksum_type_3e23de40), 0, S_ChecksumType, IN_HEADER},
+    {T(MissingMeta), T(x_amz_missing_meta_e7239acb), 0, S_MissingMeta, IN_HEADER},
+    {T(VersionId), T(x_amz_version_id_103ea7e6), 0, S_ObjectVersionId, IN_HEADER},
+    {T(CacheControl), T(Cache_Control_7c4f56f8), 0, S_CacheControl, IN_HEADER},
+    {T(ContentDisposition), T(Content_Disposition_771bf34e), 0, S_ContentDisposition, IN_HEADER},
+    {T(ContentEncoding), T(Content_Encoding_0ae3e1d8), 0, S_ContentEncoding, IN_HEADER},
+    {T(ContentLanguage), T(Content_Language_b6706922), 0, S_ContentLanguage, IN_HEADER},
+    {T(ContentRange), T(Content_Range_4c11c6a0), 0, S_ContentRange, IN_HEADER},
+    {T(ContentType), T(Content_Type_7aad7d85), 0, S_ContentType, IN_HEADER},
+    {T(Expires), T(Expires), 0, S_Expires, IN_HEADER},
+    {T(WebsiteRedirectLocation), T(x_amz_website_redirect_location_0dc296a2), 0, S_WebsiteRedirectLocation, IN_HEADER},
+    {T(ServerSideEncryption), T(x_amz_server_side_encryption_9346d203), 0, S_ServerSideEncryption, IN_HEADER},
+    {T(Metadata), T(x_amz_meta__618241e8), 0, S_Metadata, IN_PREFIXED_HEADERS},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(SSEKMSKeyId), T(x_amz_server_side_encryption_aws_daee41e6), 0, S_SSEKMSKeyId, IN_HEADER},
+    {T(BucketKeyEnabled), T(x_amz_server_side_encryption_buc_8336734c), 0, S_BucketKeyEnabled, IN_HEADER},
+    {T(StorageClass), T(x_amz_storage_class_130ec45a), 0, S_StorageClass, IN_HEADER},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    {T(ReplicationStatus), T(x_amz_replication_status_a8a2341b), 0, S_ReplicationStatus, IN_HEADER},
+    {T(PartsCount), T(x_amz_mp_parts_count_6ef34063), 0, S_PartsCount, IN_HEADER},
+    {T(TagCount), T(x_amz_tagging_count_da1806e0), 0, S_TagCount, IN_HEADER},
+    {T(ObjectLockMode), T(x_amz_object_lock_mode_6bfee9c4), 0, S_ObjectLockMode, IN_HEADER},
+    {T(ObjectLockRetainUntilDate), T(x_amz_object_lock_retain_until_d_f74ff1d8), 0, S_ObjectLockRetainUntilDate, IN_HEADER},
+    {T(ObjectLockLegalHoldStatus), T(x_amz_object_lock_legal_hold_44812925), 0, S_ObjectLockLegalHoldStatus, IN_HEADER},
+    {T(ObjectLockEventHold), T(x_amz_object_lock_event_hold_76318b39), 0, S_ObjectLockEventHold, IN_HEADER},
+    {T(ObjectLockEventHoldDurationDays), T(x_amz_object_lock_event_hold_dur_44cfc32f), 0, S_ObjectLockEventHoldDurationDays, IN_HEADER},
+    {T(ObjectLockEventHoldDurationYears), T(x_amz_object_lock_event_hold_dur_aca73a7c), 0, S_ObjectLockEventHoldDurationYears, IN_HEADER},
+    [M_GetObjectRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(IfMatch), T(If_Match_7d1c7484), 0, S_IfMatch, IN_HEADER},
+    {T(IfModifiedSince), T(If_Modified_Since_4c2c1a6c), 0, S_IfModifiedSince, IN_HEADER},
+    {T(IfNoneMatch), T(If_None_Match_66c775a0), 0, S_IfNoneMatch, IN_HEADER},
+    {T(IfUnmodifiedSince), T(If_Unmodified_Since_ebe8cf92), 0, S_IfUnmodifiedSince, IN_HEADER},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(Range), T(Range), 0, S_Range, IN_HEADER},
+    {T(ResponseCacheControl), T(response_cache_control_4af48e5e), 0, S_ResponseCacheControl, IN_QUERY},
+    {T(ResponseContentDisposition), T(response_content_disposition_deaca1be), 0, S_ResponseContentDisposition, IN_QUERY},
+    {T(ResponseContentEncoding), T(response_content_encoding_746f84a9), 0, S_ResponseContentEncoding, IN_QUERY},
+    {T(ResponseContentLanguage), T(response_content_language_c8fc0c53), 0, S_ResponseContentLanguage, IN_QUERY},
+    {T(ResponseContentType), T(response_content_type_65a18727), 0, S_ResponseContentType, IN_QUERY},
+    {T(ResponseExpires), T(response_expires_df53b81f), 0, S_ResponseExpires, IN_QUERY},
+    {T(VersionId), T(versionId), 0, S_ObjectVersionId, IN_QUERY},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKey), T(x_amz_server_side_encryption_cus_9d8a11d5), 0, S_SSECustomerKey, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(PartNumber), T(partNumber), 0, S_PartNumber, IN_QUERY},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(ChecksumMode), T(x_amz_checksum_mode_2537cec2), 0, S_ChecksumMode, IN_HEADER},
+    [M_GetObjectTaggingOutput] =
+    {T(VersionId), T(x_amz_version_id_103ea7e6), 0, S_ObjectVersionId, IN_HEADER},
+    {T(TagSet), T(TagSet), 0, S_TagSet, IN_BODY},
+    [M_GetObjectTaggingRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(VersionId), T(versionId), 0, S_ObjectVersionId, IN_QUERY},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    [M_GetPublicAccessBlockOutput] =
+    {T(PublicAccessBlockConfiguration), T(PublicAccessBlockConfiguration), 0, S_PublicAccessBlockConfiguration, IN_PAYLOAD},
+    [M_GetPublicAccessBlockRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_Grant] =
+    {T(Grantee), T(Grantee), 0, S_Grantee, IN_BODY},
+    {T(Permission), T(Permission), 0, S_Permission, IN_BODY},
+    [M_Grantee] =
+    {T(DisplayName), T(DisplayName), 0, S_DisplayName, IN_BODY},
+    {T(EmailAddress), T(EmailAddress), 0, S_EmailAddress, IN_BODY},
+    {T(ID), T(ID), 0, S_ID, IN_BODY},
+    {T(Type), T(xsi_type_aee7e97a), 0, S_Type, IN_BODY, REQUIRED | XSI_TYPE},
+    {T(URI), T(URI), 0, S_URI, IN_BODY},
+    [M_Grants] =
+    {T(member), T(Grant), 0, S_Grant, IN_BODY},
+    [M_HeadBucketOutput] =
+    {T(BucketArn), T(x_amz_bucket_arn_afabe002), 0, S_S3RegionalOrS3ExpressBucketArnString, IN_HEADER},
+    {T(BucketLocationType), T(x_amz_bucket_location_type_0287d737), 0, S_LocationType, IN_HEADER},
+    {T(BucketLocationName), T(x_amz_bucket_location_name_d07afe18), 0, S_BucketLocationName, IN_HEADER},
+    {T(BucketRegion), T(x_amz_bucket_region_c65c3bea), 0, S_Region, IN_HEADER},
+    {T(AccessPointAlias), T(x_amz_access_point_alias_69ebbdc3), 0, S_AccessPointAlias, IN_HEADER},
+    [M_HeadBucketRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_HeadObjectOutput] =
+    {T(DeleteMarker), T(x_amz_delete_marker_61977bb1), 0, S_DeleteMarker, IN_HEADER},
+    {T(AcceptRanges), T(accept_ranges_aea9d089), 0, S_AcceptRanges, IN_HEADER},
+    {T(Expiration), T(x_amz_expiration_283a6c90), 0, S_Expiration, IN_HEADER},
+    {T(Restore), T(x_amz_restore_c11b3b08), 0, S_Restore, IN_HEADER},
+    {T(ArchiveStatus), T(x_amz_archive_status_56f6f6ea), 0, S_ArchiveStatus, IN_HEADER},
+    {T(LastModified), T(Last_Modified_b357ebc2), 0, S_LastModified, IN_HEADER},
+    {T(ContentLength), T(Content_Length_d87452f2), 0, S_ContentLength, IN_HEADER},
+    {T(ChecksumCRC32), T(x_amz_checksum_crc32_9b77f72b), 0, S_ChecksumCRC32, IN_HEADER},
+    {T(ChecksumCRC32C), T(x_amz_checksum_crc32c_aa9e51d8), 0, S_ChecksumCRC32C, IN_HEADER},
+    {T(ChecksumCRC64NVME), T(x_amz_checksum_crc64nvme_58dc4777), 0, S_ChecksumCRC64NVME, IN_HEADER},
+    {T(ChecksumSHA1), T(x_amz_checksum_sha1_81cf9943), 0, S_ChecksumSHA1, IN_HEADER},
+    {T(ChecksumSHA256), T(x_amz_checksum_sha256_7c934d60), 0, S_ChecksumSHA256, IN_HEADER},
+    {T(ChecksumSHA512), T(x_amz_checksum_sha512_1add5af8), 0, S_ChecksumSHA512, IN_HEADER},
+    {T(ChecksumMD5), T(x_amz_checksum_md5_a8eeaa58), 0, S_ChecksumMD5, IN_HEADER},
+    {T(ChecksumXXHASH64), T(x_amz_checksum_xxhash64_3eb43d36), 0, S_ChecksumXXHASH64, IN_HEADER},
+    {T(ChecksumXXHASH3), T(x_amz_checksum_xxhash3_a54a697a), 0, S_ChecksumXXHASH3, IN_HEADER},
+    {T(ChecksumXXHASH128), T(x_amz_checksum_xxhash128_6691c7b4), 0, S_ChecksumXXHASH128, IN_HEADER},
+    {T(ChecksumType), T(x_amz_checksum_type_3e23de40), 0, S_ChecksumType, IN_HEADER},
+    {T(ETag), T(ETag), 0, S_ETag, IN_HEADER},
+    {T(MissingMeta), T(x_amz_missing_meta_e7239acb), 0, S_MissingMeta, IN_HEADER},
+    {T(VersionId), T(x_amz_version_id_103ea7e6), 0, S_ObjectVersionId, IN_HEADER},
+    {T(CacheControl), T(Cache_Control_7c4f56f8), 0, S_CacheControl, IN_HEADER},
+    {T(ContentDisposition), T(Content_Disposition_771bf34e), 0, S_ContentDisposition, IN_HEADER},
+    {T(ContentEncoding), T(Content_Encoding_0ae3e1d8), 0, S_ContentEncoding, IN_HEADER},
+    {T(ContentLanguage), T(Content_Language_b6706922), 0, S_ContentLanguage, IN_HEADER},
+    {T(ContentType), T(Content_Type_7aad7d85), 0, S_ContentType, IN_HEADER},
+    {T(ContentRange), T(Content_Range_4c11c6a0), 0, S_ContentRange, IN_HEADER},
+    {T(Expires), T(Expires), 0, S_Expires, IN_HEADER},
+    {T(WebsiteRedirectLocation), T(x_amz_website_redirect_location_0dc296a2), 0, S_WebsiteRedirectLocation, IN_HEADER},
+    {T(ServerSideEncryption), T(x_amz_server_side_encryption_9346d203), 0, S_ServerSideEncryption, IN_HEADER},
+    {T(Metadata), T(x_amz_meta__618241e8), 0, S_Metadata, IN_PREFIXED_HEADERS},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(SSEKMSKeyId), T(x_amz_server_side_encryption_aws_daee41e6), 0, S_SSEKMSKeyId, IN_HEADER},
+    {T(BucketKeyEnabled), T(x_amz_server_side_encryption_buc_8336734c), 0, S_BucketKeyEnabled, IN_HEADER},
+    {T(StorageClass), T(x_amz_storage_class_130ec45a), 0, S_StorageClass, IN_HEADER},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    {T(ReplicationStatus), T(x_amz_replication_status_a8a2341b), 0, S_ReplicationStatus, IN_HEADER},
+    {T(PartsCount), T(x_amz_mp_parts_count_6ef34063), 0, S_PartsCount, IN_HEADER},
+    {T(TagCount), T(x_amz_tagging_count_da1806e0), 0, S_TagCount, IN_HEADER},
+    {T(ObjectLockMode), T(x_amz_object_lock_mode_6bfee9c4), 0, S_ObjectLockMode, IN_HEADER},
+    {T(ObjectLockRetainUntilDate), T(x_amz_object_lock_retain_until_d_f74ff1d8), 0, S_ObjectLockRetainUntilDate, IN_HEADER},
+    {T(ObjectLockLegalHoldStatus), T(x_amz_object_lock_legal_hold_44812925), 0, S_ObjectLockLegalHoldStatus, IN_HEADER},
+    {T(ObjectLockEventHold), T(x_amz_object_lock_event_hold_76318b39), 0, S_ObjectLockEventHold, IN_HEADER},
+    {T(ObjectLockEventHoldDurationDays), T(x_amz_object_lock_event_hold_dur_44cfc32f), 0, S_ObjectLockEventHoldDurationDays, IN_HEADER},
+    {T(ObjectLockEventHoldDurationYears), T(x_amz_object_lock_event_hold_dur_aca73a7c), 0, S_ObjectLockEventHoldDurationYears, IN_HEADER},
+    [M_HeadObjectRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(IfMatch), T(If_Match_7d1c7484), 0, S_IfMatch, IN_HEADER},
+    {T(IfModifiedSince), T(If_Modified_Since_4c2c1a6c), 0, S_IfModifiedSince, IN_HEADER},
+    {T(IfNoneMatch), T(If_None_Match_66c775a0), 0, S_IfNoneMatch, IN_HEADER},
+    {T(IfUnmodifiedSince), T(If_Unmodified_Since_ebe8cf92), 0, S_IfUnmodifiedSince, IN_HEADER},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(Range), T(Range), 0, S_Range, IN_HEADER},
+    {T(ResponseCacheControl), T(response_cache_control_4af48e5e), 0, S_ResponseCacheControl, IN_QUERY},
+    {T(ResponseContentDisposition), T(response_content_disposition_deaca1be), 0, S_ResponseContentDisposition, IN_QUERY},
+    {T(ResponseContentEncoding), T(response_content_encoding_746f84a9), 0, S_ResponseContentEncoding, IN_QUERY},
+    {T(ResponseContentLanguage), T(response_content_language_c8fc0c53), 0, S_ResponseContentLanguage, IN_QUERY},
+    {T(ResponseContentType), T(response_content_type_65a18727), 0, S_ResponseContentType, IN_QUERY},
+    {T(ResponseExpires), T(response_expires_df53b81f), 0, S_ResponseExpires, IN_QUERY},
+    {T(VersionId), T(versionId), 0, S_ObjectVersionId, IN_QUERY},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKey), T(x_amz_server_side_encryption_cus_9d8a11d5), 0, S_SSECustomerKey, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(PartNumber), T(partNumber), 0, S_PartNumber, IN_QUERY},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(ChecksumMode), T(x_amz_checksum_mode_2537cec2), 0, S_ChecksumMode, IN_HEADER},
+    [M_IndexDocument] =
+    {T(Suffix), T(Suffix), 0, S_Suffix, IN_BODY, REQUIRED},
+    [M_LambdaFunctionConfiguration] =
+    {T(Id), T(Id), 0, S_NotificationId, IN_BODY},
+    {T(LambdaFunctionArn), T(CloudFunction), 0, S_LambdaFunctionArn, IN_BODY, REQUIRED},
+    {T(Events), T(Event), 0, S_EventList, IN_BODY, REQUIRED | FLATTENED},
+    {T(Filter), T(Filter), 0, S_NotificationConfigurationFilter, IN_BODY},
+    [M_LambdaFunctionConfigurationList] =
+    {T(member), T(member), 0, S_LambdaFunctionConfiguration, IN_BODY},
+    [M_LifecycleExpiration] =
+    {T(Date), T(Date), 0, S_Date, IN_BODY},
+    {T(Days), T(Days), 0, S_Days, IN_BODY},
+    {T(ExpiredObjectDeleteMarker), T(ExpiredObjectDeleteMarker), 0, S_ExpiredObjectDeleteMarker, IN_BODY},
+    [M_LifecycleRule] =
+    {T(Expiration), T(Expiration), 0, S_LifecycleExpiration, IN_BODY},
+    {T(ID), T(ID), 0, S_ID, IN_BODY},
+    {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
+    {T(Filter), T(Filter), 0, S_LifecycleRuleFilter, IN_BODY},
+    {T(Status), T(Status), 0, S_ExpirationStatus, IN_BODY, REQUIRED},
+    {T(Transitions), T(Transition), 0, S_TransitionList, IN_BODY, FLATTENED},
+    {T(NoncurrentVersionTransitions), T(NoncurrentVersionTransition), 0, S_NoncurrentVersionTransitionList, IN_BODY, FLATTENED},
+    {T(NoncurrentVersionExpiration), T(NoncurrentVersionExpiration), 0, S_NoncurrentVersionExpiration, IN_BODY},
+    {T(AbortIncompleteMultipartUpload), T(AbortIncompleteMultipartUpload), 0, S_AbortIncompleteMultipartUpload, IN_BODY},
+    [M_LifecycleRuleAndOperator] =
+    {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
+    {T(Tags), T(Tag), 0, S_TagSet, IN_BODY, FLATTENED},
+    {T(ObjectSizeGreaterThan), T(ObjectSizeGreaterThan), 0, S_ObjectSizeGreaterThanBytes, IN_BODY},
+    {T(ObjectSizeLessThan), T(ObjectSizeLessThan), 0, S_ObjectSizeLessThanBytes, IN_BODY},
+    [M_LifecycleRuleFilter] =
+    {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
+    {T(Tag), T(Tag), 0, S_Tag, IN_BODY},
+    {T(ObjectSizeGreaterThan), T(ObjectSizeGreaterThan), 0, S_ObjectSizeGreaterThanBytes, IN_BODY},
+    {T(ObjectSizeLessThan), T(ObjectSizeLessThan), 0, S_ObjectSizeLessThanBytes, IN_BODY},
+    {T(And), T(And), 0, S_LifecycleRuleAndOperator, IN_BODY},
+    [M_LifecycleRules] =
+    {T(member), T(member), 0, S_LifecycleRule, IN_BODY},
+    [M_ListBucketsOutput] =
+    {T(Buckets), T(Buckets), 0, S_Buckets, IN_BODY},
+    {T(Owner), T(Owner), 0, S_Owner, IN_BODY},
+    {T(ContinuationToken), T(ContinuationToken), 0, S_NextToken, IN_BODY},
+    {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
+    [M_ListBucketsRequest] =
+    {T(MaxBuckets), T(max_buckets_5eda3a49), 0, S_MaxBuckets, IN_QUERY},
+    {T(ContinuationToken), T(continuation_token_4ef8b4a0), 0, S_Token, IN_QUERY},
+    {T(Prefix), T(prefix), 0, S_Prefix, IN_QUERY},
+    {T(BucketRegion), T(bucket_region_132783c5), 0, S_BucketRegion, IN_QUERY},
+    [M_ListObjectVersionsOutput] =
+    {T(IsTruncated), T(IsTruncated), 0, S_IsTruncated, IN_BODY},
+    {T(KeyMarker), T(KeyMarker), 0, S_KeyMarker, IN_BODY},
+    {T(VersionIdMarker), T(VersionIdMarker), 0, S_VersionIdMarker, IN_BODY},
+    {T(NextKeyMarker), T(NextKeyMarker), 0, S_NextKeyMarker, IN_BODY},
+    {T(NextVersionIdMarker), T(NextVersionIdMarker), 0, S_NextVersionIdMarker, IN_BODY},
+    {T(Versions), T(Version), 0, S_ObjectVersionList, IN_BODY, FLATTENED},
+    {T(DeleteMarkers), T(DeleteMarker), 0, S_DeleteMarkers, IN_BODY, FLATTENED},
+    {T(Name), T(Name), 0, S_BucketName, IN_BODY},
+    {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
+    {T(Delimiter), T(Delimiter), 0, S_Delimiter, IN_BODY},
+    {T(MaxKeys), T(MaxKeys), 0, S_MaxKeys, IN_BODY},
+    {T(CommonPrefixes), T(CommonPrefixes), 0, S_CommonPrefixList, IN_BODY, FLATTENED},
+    {T(EncodingType), T(EncodingType), 0, S_EncodingType, IN_BODY},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_ListObjectVersionsRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(Delimiter), T(delimiter), 0, S_Delimiter, IN_QUERY},
+    {T(EncodingType), T(encoding_type_a0893fff), 0, S_EncodingType, IN_QUERY},
+    {T(KeyMarker), T(key_marker_f20100a0), 0, S_KeyMarker, IN_QUERY},
+    {T(MaxKeys), T(max_keys_48e7d2bb), 0, S_MaxKeys, IN_QUERY},
+    {T(Prefix), T(prefix), 0, S_Prefix, IN_QUERY},
+    {T(VersionIdMarker), T(version_id_marker_230473da), 0, S_VersionIdMarker, IN_QUERY},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(OptionalObjectAttributes), T(x_amz_optional_object_attributes_868b62a3), 0, S_OptionalObjectAttributesList, IN_HEADER},
+    [M_ListObjectsOutput] =
+    {T(IsTruncated), T(IsTruncated), 0, S_IsTruncated, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    {T(NextMarker), T(NextMarker), 0, S_NextMarker, IN_BODY},
+    {T(Contents), T(Contents), 0, S_ObjectList, IN_BODY, FLATTENED},
+    {T(Name), T(Name), 0, S_BucketName, IN_BODY},
+    {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
+    {T(Delimiter), T(Delimiter), 0, S_Delimiter, IN_BODY},
+    {T(MaxKeys), T(MaxKeys), 0, S_MaxKeys, IN_BODY},
+    {T(CommonPrefixes), T(CommonPrefixes), 0, S_CommonPrefixList, IN_BODY, FLATTENED},
+    {T(EncodingType), T(EncodingType), 0, S_EncodingType, IN_BODY},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_ListObjectsRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(Delimiter), T(delimiter), 0, S_Delimiter, IN_QUERY},
+    {T(EncodingType), T(encoding_type_a0893fff), 0, S_EncodingType, IN_QUERY},
+    {T(Marker), T(marker), 0, S_Marker, IN_QUERY},
+    {T(MaxKeys), T(max_keys_48e7d2bb), 0, S_MaxKeys, IN_QUERY},
+    {T(Prefix), T(prefix), 0, S_Prefix, IN_QUERY},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(OptionalObjectAttributes), T(x_amz_optional_object_attributes_868b62a3), 0, S_OptionalObjectAttributesList, IN_HEADER},
+    [M_ListObjectsV2Output] =
+    {T(IsTruncated), T(IsTruncated), 0, S_IsTruncated, IN_BODY},
+    {T(Contents), T(Contents), 0, S_ObjectList, IN_BODY, FLATTENED},
+    {T(Name), T(Name), 0, S_BucketName, IN_BODY},
+    {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
+    {T(Delimiter), T(Delimiter), 0, S_Delimiter, IN_BODY},
+    {T(MaxKeys), T(MaxKeys), 0, S_MaxKeys, IN_BODY},
+    {T(CommonPrefixes), T(CommonPrefixes), 0, S_CommonPrefixList, IN_BODY, FLATTENED},
+    {T(EncodingType), T(EncodingType), 0, S_EncodingType, IN_BODY},
+    {T(KeyCount), T(KeyCount), 0, S_KeyCount, IN_BODY},
+    {T(ContinuationToken), T(ContinuationToken), 0, S_Token, IN_BODY},
+    {T(NextContinuationToken), T(NextContinuationToken), 0, S_NextToken, IN_BODY},
+    {T(StartAfter), T(StartAfter), 0, S_StartAfter, IN_BODY},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_ListObjectsV2Request] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(Delimiter), T(delimiter), 0, S_Delimiter, IN_QUERY},
+    {T(EncodingType), T(encoding_type_a0893fff), 0, S_EncodingType, IN_QUERY},
+    {T(MaxKeys), T(max_keys_48e7d2bb), 0, S_MaxKeys, IN_QUERY},
+    {T(Prefix), T(prefix), 0, S_Prefix, IN_QUERY},
+    {T(ContinuationToken), T(continuation_token_4ef8b4a0), 0, S_Token, IN_QUERY},
+    {T(FetchOwner), T(fetch_owner_1d2a1229), 0, S_FetchOwner, IN_QUERY},
+    {T(StartAfter), T(start_after_bafbf87a), 0, S_StartAfter, IN_QUERY},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(OptionalObjectAttributes), T(x_amz_optional_object_attributes_868b62a3), 0, S_OptionalObjectAttributesList, IN_HEADER},
+    [M_LocationInfo] =
+    {T(Type), T(Type), 0, S_LocationType, IN_BODY},
+    {T(Name), T(Name), 0, S_LocationNameAsString, IN_BODY},
+    [M_LoggingEnabled] =
+    {T(TargetBucket), T(TargetBucket), 0, S_TargetBucket, IN_BODY, REQUIRED},
+    {T(TargetGrants), T(TargetGrants), 0, S_TargetGrants, IN_BODY},
+    {T(TargetPrefix), T(TargetPrefix), 0, S_TargetPrefix, IN_BODY, REQUIRED},
+    {T(TargetObjectKeyFormat), T(TargetObjectKeyFormat), 0, S_TargetObjectKeyFormat, IN_BODY},
+    [M_Metadata] =
+    {T(key), T(key), 0, S_MetadataKey, IN_BODY},
+    {T(value), T(value), 0, S_MetadataValue, IN_BODY},
+    [M_Metrics] =
+    {T(Status), T(Status), 0, S_MetricsStatus, IN_BODY, REQUIRED},
+    {T(EventThreshold), T(EventThreshold), 0, S_ReplicationTimeValue, IN_BODY},
+    [M_NoncurrentVersionExpiration] =
+    {T(NoncurrentDays), T(NoncurrentDays), 0, S_Days, IN_BODY},
+    {T(NewerNoncurrentVersions), T(NewerNoncurrentVersions), 0, S_VersionCount, IN_BODY},
+    [M_NoncurrentVersionTransition] =
+    {T(NoncurrentDays), T(NoncurrentDays), 0, S_Days, IN_BODY},
+    {T(StorageClass), T(StorageClass), 0, S_TransitionStorageClass, IN_BODY},
+    {T(NewerNoncurrentVersions), T(NewerNoncurrentVersions), 0, S_VersionCount, IN_BODY},
+    [M_NoncurrentVersionTransitionList] =
+    {T(member), T(member), 0, S_NoncurrentVersionTransition, IN_BODY},
+    [M_NotificationConfiguration] =
+    {T(TopicConfigurations), T(TopicConfiguration), 0, S_TopicConfigurationList, IN_BODY, FLATTENED},
+    {T(QueueConfigurations), T(QueueConfiguration), 0, S_QueueConfigurationList, IN_BODY, FLATTENED},
+    {T(LambdaFunctionConfigurations), T(CloudFunctionConfiguration), 0, S_LambdaFunctionConfigurationList, IN_BODY, FLATTENED},
+    {T(EventBridgeConfiguration), T(EventBridgeConfiguration), 0, S_EventBridgeConfiguration, IN_BODY},
+    [M_NotificationConfigurationFilter] =
+    {T(Key), T(S3Key), 0, S_S3KeyFilter, IN_BODY},
+    [M_Object] =
+    {T(Key), T(Key), 0, S_ObjectKey, IN_BODY},
+    {T(LastModified), T(LastModified), 0, S_LastModified, IN_BODY},
+    {T(ETag), T(ETag), 0, S_ETag, IN_BODY},
+    {T(ChecksumAlgorithm), T(ChecksumAlgorithm), 0, S_ChecksumAlgorithmList, IN_BODY, FLATTENED},
+    {T(ChecksumType), T(ChecksumType), 0, S_ChecksumType, IN_BODY},
+    {T(Size), T(Size), 0, S_Size, IN_BODY},
+    {T(StorageClass), T(StorageClass), 0, S_ObjectStorageClass, IN_BODY},
+    {T(Owner), T(Owner), 0, S_Owner, IN_BODY},
+    {T(RestoreStatus), T(RestoreStatus), 0, S_RestoreStatus, IN_BODY},
+    [M_ObjectIdentifier] =
+    {T(Key), T(Key), 0, S_ObjectKey, IN_BODY, REQUIRED},
+    {T(VersionId), T(VersionId), 0, S_ObjectVersionId, IN_BODY},
+    {T(ETag), T(ETag), 0, S_ETag, IN_BODY},
+    {T(LastModifiedTime), T(LastModifiedTime), 0, S_LastModifiedTime, IN_BODY},
+    {T(Size), T(Size), 0, S_Size, IN_BODY},
+    [M_ObjectIdentifierList] =
+    {T(member), T(member), 0, S_ObjectIdentifier, IN_BODY},
+    [M_ObjectList] =
+    {T(member), T(member), 0, S_Object, IN_BODY},
+    [M_ObjectLockConfiguration] =
+    {T(ObjectLockEnabled), T(ObjectLockEnabled), 0, S_ObjectLockEnabled, IN_BODY},
+    {T(Rule), T(Rule), 0, S_ObjectLockRule, IN_BODY},
+    [M_ObjectLockRule] =
+    {T(DefaultRetention), T(DefaultRetention), 0, S_DefaultRetention, IN_BODY},
+    [M_ObjectVersion] =
+    {T(ETag), T(ETag), 0, S_ETag, IN_BODY},
+    {T(ChecksumAlgorithm), T(ChecksumAlgorithm), 0, S_ChecksumAlgorithmList, IN_BODY, FLATTENED},
+    {T(ChecksumType), T(ChecksumType), 0, S_ChecksumType, IN_BODY},
+    {T(Size), T(Size), 0, S_Size, IN_BODY},
+    {T(StorageClass), T(StorageClass), 0, S_ObjectVersionStorageClass, IN_BODY},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_BODY},
+    {T(VersionId), T(VersionId), 0, S_ObjectVersionId, IN_BODY},
+    {T(IsLatest), T(IsLatest), 0, S_IsLatest, IN_BODY},
+    {T(LastModified), T(LastModified), 0, S_LastModified, IN_BODY},
+    {T(Owner), T(Owner), 0, S_Owner, IN_BODY},
+    {T(RestoreStatus), T(RestoreStatus), 0, S_RestoreStatus, IN_BODY},
+    [M_ObjectVersionList] =
+    {T(member), T(member), 0, S_ObjectVersion, IN_BODY},
+    [M_OptionalObjectAttributesList] =
+    {T(member), T(member), 0, S_OptionalObjectAttributes, IN_BODY},
+    [M_Owner] =
+    {T(DisplayName), T(DisplayName), 0, S_DisplayName, IN_BODY},
+    {T(ID), T(ID), 0, S_ID, IN_BODY},
+    [M_OwnershipControls] =
+    {T(Rules), T(Rule), 0, S_OwnershipControlsRules, IN_BODY, REQUIRED | FLATTENED},
+    [M_OwnershipControlsRule] =
+    {T(ObjectOwnership), T(ObjectOwnership), 0, S_ObjectOwnership, IN_BODY, REQUIRED},
+    [M_OwnershipControlsRules] =
+    {T(member), T(member), 0, S_OwnershipControlsRule, IN_BODY},
+    [M_PartitionedPrefix] =
+    {T(PartitionDateSource), T(PartitionDateSource), 0, S_PartitionDateSource, IN_BODY},
+    [M_PublicAccessBlockConfiguration] =
+    {T(BlockPublicAcls), T(BlockPublicAcls), 0, S_Setting, IN_BODY},
+    {T(IgnorePublicAcls), T(IgnorePublicAcls), 0, S_Setting, IN_BODY},
+    {T(BlockPublicPolicy), T(BlockPublicPolicy), 0, S_Setting, IN_BODY},
+    {T(RestrictPublicBuckets), T(RestrictPublicBuckets), 0, S_Setting, IN_BODY},
+    [M_PutBucketAccelerateConfigurationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(AccelerateConfiguration), T(AccelerateConfiguration), 0, S_AccelerateConfiguration, IN_PAYLOAD, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    [M_PutBucketAclRequest] =
+    {T(ACL), T(x_amz_acl_f45162bc), 0, S_BucketCannedACL, IN_HEADER},
+    {T(AccessControlPolicy), T(AccessControlPolicy), 0, S_AccessControlPolicy, IN_PAYLOAD},
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(GrantFullControl), T(x_amz_grant_full_control_fa6d4876), 0, S_GrantFullControl, IN_HEADER},
+    {T(GrantRead), T(x_amz_grant_read_d52a0d75), 0, S_GrantRead, IN_HEADER},
+    {T(GrantReadACP), T(x_amz_grant_read_acp_e937693e), 0, S_GrantReadACP, IN_HEADER},
+    {T(GrantWrite), T(x_amz_grant_write_8e9f765b), 0, S_GrantWrite, IN_HEADER},
+    {T(GrantWriteACP), T(x_amz_grant_write_acp_9475e403), 0, S_GrantWriteACP, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutBucketCorsRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(CORSConfiguration), T(CORSConfiguration), 0, S_CORSConfiguration, IN_PAYLOAD, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutBucketEncryptionRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(ServerSideEncryptionConfiguration), T(ServerSideEncryptionConfiguration), 0, S_ServerSideEncryptionConfiguration, IN_PAYLOAD, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutBucketLifecycleConfigurationOutput] =
+    {T(TransitionDefaultMinimumObjectSize), T(x_amz_transition_default_minimum_5c32c10b), 0, S_TransitionDefaultMinimumObjectSize, IN_HEADER},
+    [M_PutBucketLifecycleConfigurationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(LifecycleConfiguration), T(LifecycleConfiguration), 0, S_BucketLifecycleConfiguration, IN_PAYLOAD},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(TransitionDefaultMinimumObjectSize), T(x_amz_transition_default_minimum_5c32c10b), 0, S_TransitionDefaultMinimumObjectSize, IN_HEADER},
+    [M_PutBucketLoggingRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(BucketLoggingStatus), T(BucketLoggingStatus), 0, S_BucketLoggingStatus, IN_PAYLOAD, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutBucketNotificationConfigurationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(NotificationConfiguration), T(NotificationConfiguration), 0, S_NotificationConfiguration, IN_PAYLOAD, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(SkipDestinationValidation), T(x_amz_skip_destination_validatio_b1f2bbad), 0, S_SkipValidation, IN_HEADER},
+    [M_PutBucketOwnershipControlsRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(OwnershipControls), T(OwnershipControls), 0, S_OwnershipControls, IN_PAYLOAD, REQUIRED},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    [M_PutBucketPolicyRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(ConfirmRemoveSelfBucketAccess), T(x_amz_confirm_remove_self_bucket_b09983a9), 0, S_ConfirmRemoveSelfBucketAccess, IN_HEADER},
+    {T(Policy), T(Policy), 0, S_Policy, IN_PAYLOAD, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutBucketReplicationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(ReplicationConfiguration), T(ReplicationConfiguration), 0, S_ReplicationConfiguration, IN_PAYLOAD, REQUIRED},
+    {T(Token), T(x_amz_bucket_object_lock_token_b422c55d), 0, S_ObjectLockToken, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutBucketRequestPaymentRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(RequestPaymentConfiguration), T(RequestPaymentConfiguration), 0, S_RequestPaymentConfiguration, IN_PAYLOAD, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutBucketTaggingRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(Tagging), T(Tagging), 0, S_Tagging, IN_PAYLOAD, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutBucketVersioningRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(MFA), T(x_amz_mfa_fe8d1320), 0, S_MFA, IN_HEADER},
+    {T(VersioningConfiguration), T(VersioningConfiguration), 0, S_VersioningConfiguration, IN_PAYLOAD, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutBucketWebsiteRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(WebsiteConfiguration), T(WebsiteConfiguration), 0, S_WebsiteConfiguration, IN_PAYLOAD, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutObjectAclOutput] =
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_PutObjectAclRequest] =
+    {T(ACL), T(x_amz_acl_f45162bc), 0, S_ObjectCannedACL, IN_HEADER},
+    {T(AccessControlPolicy), T(AccessControlPolicy), 0, S_AccessControlPolicy, IN_PAYLOAD},
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(GrantFullControl), T(x_amz_grant_full_control_fa6d4876), 0, S_GrantFullControl, IN_HEADER},
+    {T(GrantRead), T(x_amz_grant_read_d52a0d75), 0, S_GrantRead, IN_HEADER},
+    {T(GrantReadACP), T(x_amz_grant_read_acp_e937693e), 0, S_GrantReadACP, IN_HEADER},
+    {T(GrantWrite), T(x_amz_grant_write_8e9f765b), 0, S_GrantWrite, IN_HEADER},
+    {T(GrantWriteACP), T(x_amz_grant_write_acp_9475e403), 0, S_GrantWriteACP, IN_HEADER},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(VersionId), T(versionId), 0, S_ObjectVersionId, IN_QUERY},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutObjectLockConfigurationOutput] =
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_PutObjectLockConfigurationRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ObjectLockConfiguration), T(ObjectLockConfiguration), 0, S_ObjectLockConfiguration, IN_PAYLOAD},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(Token), T(x_amz_bucket_object_lock_token_b422c55d), 0, S_ObjectLockToken, IN_HEADER},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutObjectOutput] =
+    {T(Expiration), T(x_amz_expiration_283a6c90), 0, S_Expiration, IN_HEADER},
+    {T(ETag), T(ETag), 0, S_ETag, IN_HEADER},
+    {T(ChecksumCRC32), T(x_amz_checksum_crc32_9b77f72b), 0, S_ChecksumCRC32, IN_HEADER},
+    {T(ChecksumCRC32C), T(x_amz_checksum_crc32c_aa9e51d8), 0, S_ChecksumCRC32C, IN_HEADER},
+    {T(ChecksumCRC64NVME), T(x_amz_checksum_crc64nvme_58dc4777), 0, S_ChecksumCRC64NVME, IN_HEADER},
+    {T(ChecksumSHA1), T(x_amz_checksum_sha1_81cf9943), 0, S_ChecksumSHA1, IN_HEADER},
+    {T(ChecksumSHA256), T(x_amz_checksum_sha256_7c934d60), 0, S_ChecksumSHA256, IN_HEADER},
+    {T(ChecksumSHA512), T(x_amz_checksum_sha512_1add5af8), 0, S_ChecksumSHA512, IN_HEADER},
+    {T(ChecksumMD5), T(x_amz_checksum_md5_a8eeaa58), 0, S_ChecksumMD5, IN_HEADER},
+    {T(ChecksumXXHASH64), T(x_amz_checksum_xxhash64_3eb43d36), 0, S_ChecksumXXHASH64, IN_HEADER},
+    {T(ChecksumXXHASH3), T(x_amz_checksum_xxhash3_a54a697a), 0, S_ChecksumXXHASH3, IN_HEADER},
+    {T(ChecksumXXHASH128), T(x_amz_checksum_xxhash128_6691c7b4), 0, S_ChecksumXXHASH128, IN_HEADER},
+    {T(ChecksumType), T(x_amz_checksum_type_3e23de40), 0, S_ChecksumType, IN_HEADER},
+    {T(ServerSideEncryption), T(x_amz_server_side_encryption_9346d203), 0, S_ServerSideEncryption, IN_HEADER},
+    {T(VersionId), T(x_amz_version_id_103ea7e6), 0, S_ObjectVersionId, IN_HEADER},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(SSEKMSKeyId), T(x_amz_server_side_encryption_aws_daee41e6), 0, S_SSEKMSKeyId, IN_HEADER},
+    {T(SSEKMSEncryptionContext), T(x_amz_server_side_encryption_con_851453d0), 0, S_SSEKMSEncryptionContext, IN_HEADER},
+    {T(BucketKeyEnabled), T(x_amz_server_side_encryption_buc_8336734c), 0, S_BucketKeyEnabled, IN_HEADER},
+    {T(Size), T(x_amz_object_size_11a9f283), 0, S_Size, IN_HEADER},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_PutObjectRequest] =
+    {T(ACL), T(x_amz_acl_f45162bc), 0, S_ObjectCannedACL, IN_HEADER},
+    {T(Body), T(Body), 0, S_Body, IN_PAYLOAD},
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(CacheControl), T(Cache_Control_7c4f56f8), 0, S_CacheControl, IN_HEADER},
+    {T(ContentDisposition), T(Content_Disposition_771bf34e), 0, S_ContentDisposition, IN_HEADER},
+    {T(ContentEncoding), T(Content_Encoding_0ae3e1d8), 0, S_ContentEncoding, IN_HEADER},
+    {T(ContentLanguage), T(Content_Language_b6706922), 0, S_ContentLanguage, IN_HEADER},
+    {T(ContentLength), T(Content_Length_d87452f2), 0, S_ContentLength, IN_HEADER},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ContentType), T(Content_Type_7aad7d85), 0, S_ContentType, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(ChecksumCRC32), T(x_amz_checksum_crc32_9b77f72b), 0, S_ChecksumCRC32, IN_HEADER},
+    {T(ChecksumCRC32C), T(x_amz_checksum_crc32c_aa9e51d8), 0, S_ChecksumCRC32C, IN_HEADER},
+    {T(ChecksumCRC64NVME), T(x_amz_checksum_crc64nvme_58dc4777), 0, S_ChecksumCRC64NVME, IN_HEADER},
+    {T(ChecksumSHA1), T(x_amz_checksum_sha1_81cf9943), 0, S_ChecksumSHA1, IN_HEADER},
+    {T(ChecksumSHA256), T(x_amz_checksum_sha256_7c934d60), 0, S_ChecksumSHA256, IN_HEADER},
+    {T(ChecksumSHA512), T(x_amz_checksum_sha512_1add5af8), 0, S_ChecksumSHA512, IN_HEADER},
+    {T(ChecksumMD5), T(x_amz_checksum_md5_a8eeaa58), 0, S_ChecksumMD5, IN_HEADER},
+    {T(ChecksumXXHASH64), T(x_amz_checksum_xxhash64_3eb43d36), 0, S_ChecksumXXHASH64, IN_HEADER},
+    {T(ChecksumXXHASH3), T(x_amz_checksum_xxhash3_a54a697a), 0, S_ChecksumXXHASH3, IN_HEADER},
+    {T(ChecksumXXHASH128), T(x_amz_checksum_xxhash128_6691c7b4), 0, S_ChecksumXXHASH128, IN_HEADER},
+    {T(Expires), T(Expires), 0, S_Expires, IN_HEADER},
+    {T(IfMatch), T(If_Match_7d1c7484), 0, S_IfMatch, IN_HEADER},
+    {T(IfNoneMatch), T(If_None_Match_66c775a0), 0, S_IfNoneMatch, IN_HEADER},
+    {T(GrantFullControl), T(x_amz_grant_full_control_fa6d4876), 0, S_GrantFullControl, IN_HEADER},
+    {T(GrantRead), T(x_amz_grant_read_d52a0d75), 0, S_GrantRead, IN_HEADER},
+    {T(GrantReadACP), T(x_amz_grant_read_acp_e937693e), 0, S_GrantReadACP, IN_HEADER},
+    {T(GrantWriteACP), T(x_amz_grant_write_acp_9475e403), 0, S_GrantWriteACP, IN_HEADER},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(WriteOffsetBytes), T(x_amz_write_offset_bytes_ef8a4d3e), 0, S_WriteOffsetBytes, IN_HEADER},
+    {T(Metadata), T(x_amz_meta__618241e8), 0, S_Metadata, IN_PREFIXED_HEADERS},
+    {T(ServerSideEncryption), T(x_amz_server_side_encryption_9346d203), 0, S_ServerSideEncryption, IN_HEADER},
+    {T(StorageClass), T(x_amz_storage_class_130ec45a), 0, S_StorageClass, IN_HEADER},
+    {T(WebsiteRedirectLocation), T(x_amz_website_redirect_location_0dc296a2), 0, S_WebsiteRedirectLocation, IN_HEADER},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKey), T(x_amz_server_side_encryption_cus_9d8a11d5), 0, S_SSECustomerKey, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(SSEKMSKeyId), T(x_amz_server_side_encryption_aws_daee41e6), 0, S_SSEKMSKeyId, IN_HEADER},
+    {T(SSEKMSEncryptionContext), T(x_amz_server_side_encryption_con_851453d0), 0, S_SSEKMSEncryptionContext, IN_HEADER},
+    {T(BucketKeyEnabled), T(x_amz_server_side_encryption_buc_8336734c), 0, S_BucketKeyEnabled, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(Tagging), T(x_amz_tagging_e262c5d4), 0, S_TaggingHeader, IN_HEADER},
+    {T(ObjectLockMode), T(x_amz_object_lock_mode_6bfee9c4), 0, S_ObjectLockMode, IN_HEADER},
+    {T(ObjectLockRetainUntilDate), T(x_amz_object_lock_retain_until_d_f74ff1d8), 0, S_ObjectLockRetainUntilDate, IN_HEADER},
+    {T(ObjectLockLegalHoldStatus), T(x_amz_object_lock_legal_hold_44812925), 0, S_ObjectLockLegalHoldStatus, IN_HEADER},
+    {T(ObjectLockEventHold), T(x_amz_object_lock_event_hold_76318b39), 0, S_ObjectLockEventHold, IN_HEADER},
+    {T(ObjectLockEventHoldDurationDays), T(x_amz_object_lock_event_hold_dur_44cfc32f), 0, S_ObjectLockEventHoldDurationDays, IN_HEADER},
+    {T(ObjectLockEventHoldDurationYears), T(x_amz_object_lock_event_hold_dur_aca73a7c), 0, S_ObjectLockEventHoldDurationYears, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_PutObjectTaggingOutput] =
+    {T(VersionId), T(x_amz_version_id_103ea7e6), 0, S_ObjectVersionId, IN_HEADER},
+    [M_PutObjectTaggingRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(VersionId), T(versionId), 0, S_ObjectVersionId, IN_QUERY},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(Tagging), T(Tagging), 0, S_Tagging, IN_PAYLOAD, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    [M_PutPublicAccessBlockRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(PublicAccessBlockConfiguration), T(PublicAccessBlockConfiguration), 0, S_PublicAccessBlockConfiguration, IN_PAYLOAD, REQUIRED},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    [M_QueueConfiguration] =
+    {T(Id), T(Id), 0, S_NotificationId, IN_BODY},
+    {T(QueueArn), T(Queue), 0, S_QueueArn, IN_BODY, REQUIRED},
+    {T(Events), T(Event), 0, S_EventList, IN_BODY, REQUIRED | FLATTENED},
+    {T(Filter), T(Filter), 0, S_NotificationConfigurationFilter, IN_BODY},
+    [M_QueueConfigurationList] =
+    {T(member), T(member), 0, S_QueueConfiguration, IN_BODY},
+    [M_Redirect] =
+    {T(HostName), T(HostName), 0, S_HostName, IN_BODY},
+    {T(HttpRedirectCode), T(HttpRedirectCode), 0, S_HttpRedirectCode, IN_BODY},
+    {T(Protocol), T(Protocol), 0, S_Protocol, IN_BODY},
+    {T(ReplaceKeyPrefixWith), T(ReplaceKeyPrefixWith), 0, S_ReplaceKeyPrefixWith, IN_BODY},
+    {T(ReplaceKeyWith), T(ReplaceKeyWith), 0, S_ReplaceKeyWith, IN_BODY},
+    [M_RedirectAllRequestsTo] =
+    {T(HostName), T(HostName), 0, S_HostName, IN_BODY, REQUIRED},
+    {T(Protocol), T(Protocol), 0, S_Protocol, IN_BODY},
+    [M_ReplicaModifications] =
+    {T(Status), T(Status), 0, S_ReplicaModificationsStatus, IN_BODY, REQUIRED},
+    [M_ReplicationConfiguration] =
+    {T(Role), T(Role), 0, S_Role, IN_BODY, REQUIRED},
+    {T(Rules), T(Rule), 0, S_ReplicationRules, IN_BODY, REQUIRED | FLATTENED},
+    [M_ReplicationRule] =
+    {T(ID), T(ID), 0, S_ID, IN_BODY},
+    {T(Priority), T(Priority), 0, S_Priority, IN_BODY},
+    {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
+    {T(Filter), T(Filter), 0, S_ReplicationRuleFilter, IN_BODY},
+    {T(Status), T(Status), 0, S_ReplicationRuleStatus, IN_BODY, REQUIRED},
+    {T(SourceSelectionCriteria), T(SourceSelectionCriteria), 0, S_SourceSelectionCriteria, IN_BODY},
+    {T(ExistingObjectReplication), T(ExistingObjectReplication), 0, S_ExistingObjectReplication, IN_BODY},
+    {T(Destination), T(Destination), 0, S_Destination, IN_BODY, REQUIRED},
+    {T(DeleteMarkerReplication), T(DeleteMarkerReplication), 0, S_DeleteMarkerReplication, IN_BODY},
+    [M_ReplicationRuleAndOperator] =
+    {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
+    {T(Tags), T(Tag), 0, S_TagSet, IN_BODY, FLATTENED},
+    [M_ReplicationRuleFilter] =
+    {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
+    {T(Tag), T(Tag), 0, S_Tag, IN_BODY},
+    {T(And), T(And), 0, S_ReplicationRuleAndOperator, IN_BODY},
+    [M_ReplicationRules] =
+    {T(member), T(member), 0, S_ReplicationRule, IN_BODY},
+    [M_ReplicationTime] =
+    {T(Status), T(Status), 0, S_ReplicationTimeStatus, IN_BODY, REQUIRED},
+    {T(Time), T(Time), 0, S_ReplicationTimeValue, IN_BODY, REQUIRED},
+    [M_ReplicationTimeValue] =
+    {T(Minutes), T(Minutes), 0, S_Minutes, IN_BODY},
+    [M_RequestPaymentConfiguration] =
+    {T(Payer), T(Payer), 0, S_Payer, IN_BODY, REQUIRED},
+    [M_RestoreStatus] =
+    {T(IsRestoreInProgress), T(IsRestoreInProgress), 0, S_IsRestoreInProgress, IN_BODY},
+    {T(RestoreExpiryDate), T(RestoreExpiryDate), 0, S_RestoreExpiryDate, IN_BODY},
+    [M_RoutingRule] =
+    {T(Condition), T(Condition), 0, S_Condition, IN_BODY},
+    {T(Redirect), T(Redirect), 0, S_Redirect, IN_BODY, REQUIRED},
+    [M_RoutingRules] =
+    {T(member), T(RoutingRule), 0, S_RoutingRule, IN_BODY},
+    [M_S3KeyFilter] =
+    {T(FilterRules), T(FilterRule), 0, S_FilterRuleList, IN_BODY, FLATTENED},
+    [M_ServerSideEncryptionByDefault] =
+    {T(SSEAlgorithm), T(SSEAlgorithm), 0, S_ServerSideEncryption, IN_BODY, REQUIRED},
+    {T(KMSMasterKeyID), T(KMSMasterKeyID), 0, S_SSEKMSKeyId, IN_BODY},
+    [M_ServerSideEncryptionConfiguration] =
+    {T(Rules), T(Rule), 0, S_ServerSideEncryptionRules, IN_BODY, REQUIRED | FLATTENED},
+    [M_ServerSideEncryptionRule] =
+    {T(ApplyServerSideEncryptionByDefault), T(ApplyServerSideEncryptionByDefault), 0, S_ServerSideEncryptionByDefault, IN_BODY},
+    {T(BucketKeyEnabled), T(BucketKeyEnabled), 0, S_BucketKeyEnabled, IN_BODY},
+    {T(BlockedEncryptionTypes), T(BlockedEncryptionTypes), 0, S_BlockedEncryptionTypes, IN_BODY},
+    [M_ServerSideEncryptionRules] =
+    {T(member), T(member), 0, S_ServerSideEncryptionRule, IN_BODY},
+    [M_SourceSelectionCriteria] =
+    {T(SseKmsEncryptedObjects), T(SseKmsEncryptedObjects), 0, S_SseKmsEncryptedObjects, IN_BODY},
+    {T(ReplicaModifications), T(ReplicaModifications), 0, S_ReplicaModifications, IN_BODY},
+    [M_SseKmsEncryptedObjects] =
+    {T(Status), T(Status), 0, S_SseKmsEncryptedObjectsStatus, IN_BODY, REQUIRED},
+    [M_Tag] =
+    {T(Key), T(Key), 0, S_ObjectKey, IN_BODY, REQUIRED},
+    {T(Value), T(Value), 0, S_Value, IN_BODY, REQUIRED},
+    [M_TagSet] =
+    {T(member), T(Tag), 0, S_Tag, IN_BODY},
+    [M_Tagging] =
+    {T(TagSet), T(TagSet), 0, S_TagSet, IN_BODY, REQUIRED},
+    [M_TargetGrant] =
+    {T(Grantee), T(Grantee), 0, S_Grantee, IN_BODY},
+    {T(Permission), T(Permission), 0, S_BucketLogsPermission, IN_BODY},
+    [M_TargetGrants] =
+    {T(member), T(Grant), 0, S_TargetGrant, IN_BODY},
+    [M_TargetObjectKeyFormat] =
+    {T(SimplePrefix), T(SimplePrefix), 0, S_SimplePrefix, IN_BODY},
+    {T(PartitionedPrefix), T(PartitionedPrefix), 0, S_PartitionedPrefix, IN_BODY},
+    [M_TopicConfiguration] =
+    {T(Id), T(Id), 0, S_NotificationId, IN_BODY},
+    {T(TopicArn), T(Topic), 0, S_TopicArn, IN_BODY, REQUIRED},
+    {T(Events), T(Event), 0, S_EventList, IN_BODY, REQUIRED | FLATTENED},
+    {T(Filter), T(Filter), 0, S_NotificationConfigurationFilter, IN_BODY},
+    [M_TopicConfigurationList] =
+    {T(member), T(member), 0, S_TopicConfiguration, IN_BODY},
+    [M_Transition] =
+    {T(Date), T(Date), 0, S_Date, IN_BODY},
+    {T(Days), T(Days), 0, S_Days, IN_BODY},
+    {T(StorageClass), T(StorageClass), 0, S_TransitionStorageClass, IN_BODY},
+    [M_TransitionList] =
+    {T(member), T(member), 0, S_Transition, IN_BODY},
+    [M_VersioningConfiguration] =
+    {T(MFADelete), T(MfaDelete), 0, S_MFADelete, IN_BODY},
+    {T(Status), T(Status), 0, S_BucketVersioningStatus, IN_BODY},
+    [M_WebsiteConfiguration] =
+    {T(ErrorDocument), T(ErrorDocument), 0, S_ErrorDocument, IN_BODY},
+    {T(IndexDocument), T(IndexDocument), 0, S_IndexDocument, IN_BODY},
+    {T(RedirectAllRequestsTo), T(RedirectAllRequestsTo), 0, S_RedirectAllRequestsTo, IN_BODY},
+    {T(RoutingRules), T(RoutingRules), 0, S_RoutingRules, IN_BODY},
 };
 
 static const struct model_operation operations[] = {
     {T(AbortMultipartUpload), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket_Key__5308d88a), T(uploadId)},
     {T(CompleteMultipartUpload), 0, 0, ROUTE_ONLY, 200, T(POST), T(_Bucket_Key__5308d88a), T(uploadId)},
-    {T(CopyObject), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket_Key__5308d88a), 0, T(x_amz_copy_source_79ad889f)},
-    {T(CreateBucket), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f)},
+    {T(CopyObject), S_CopyObjectRequest, S_CopyObjectOutput, 0, 200, T(PUT), T(_Bucket_Key__5308d88a), 0, T(x_amz_copy_source_79ad889f), T(CopyObjectOutput)},
+    {T(CreateBucket), S_CreateBucketRequest, S_CreateBucketOutput, 0, 200, T(PUT), T(_Bucket__db4ee91f), 0, 0, T(CreateBucketOutput)},
     {T(CreateBucketMetadataConfiguration), 0, 0, ROUTE_ONLY, 200, T(POST), T(_Bucket__db4ee91f), T(metadataConfiguration)},
     {T(CreateBucketMetadataTableConfiguration), 0, 0, ROUTE_ONLY, 200, T(POST), T(_Bucket__db4ee91f), T(metadataTable)},
     {T(CreateMultipartUpload), 0, 0, ROUTE_ONLY, 200, T(POST), T(_Bucket_Key__5308d88a), T(uploads)},
     {T(CreateSession), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(session)},
-    {T(DeleteBucket), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f)},
+    {T(DeleteBucket), S_DeleteBucketRequest, 0, 0, 204, T(DELETE), T(_Bucket__db4ee91f)},
     {T(DeleteBucketAnalyticsConfiguration), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(analytics_id_319c70b9)},
-    {T(DeleteBucketCors), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(cors)},
-    {T(DeleteBucketEncryption), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(encryption)},
+    {T(DeleteBucketCors), S_DeleteBucketCorsRequest, 0, 0, 204, T(DELETE), T(_Bucket__db4ee91f), T(cors)},
+    {T(DeleteBucketEncryption), S_DeleteBucketEncryptionRequest, 0, 0, 204, T(DELETE), T(_Bucket__db4ee91f), T(encryption)},
     {T(DeleteBucketIntelligentTieringConfiguration), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(intelligent_tiering_id_852fc846)},
     {T(DeleteBucketInventoryConfiguration), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(inventory_id_390c8a4b)},
-    {T(DeleteBucketLifecycle), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(lifecycle)},
+    {T(DeleteBucketLifecycle), S_DeleteBucketLifecycleRequest, 0, 0, 204, T(DELETE), T(_Bucket__db4ee91f), T(lifecycle)},
     {T(DeleteBucketMetadataConfiguration), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(metadataConfiguration)},
     {T(DeleteBucketMetadataTableConfiguration), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(metadataTable)},
     {T(DeleteBucketMetricsConfiguration), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(metrics_id_86466cc7)},
-    {T(DeleteBucketOwnershipControls), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(ownershipControls)},
-    {T(DeleteBucketPolicy), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(policy)},
-    {T(DeleteBucketReplication), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(replication)},
-    {T(DeleteBucketTagging), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(tagging)},
-    {T(DeleteBucketWebsite), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(website)},
-    {T(DeleteObject), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket_Key__5308d88a)},
+    {T(DeleteBucketOwnershipControls), S_DeleteBucketOwnershipControlsRequest, 0, 0, 204, T(DELETE), T(_Bucket__db4ee91f), T(ownershipControls)},
+    {T(DeleteBucketPolicy), S_DeleteBucketPolicyRequest, 0, 0, 204, T(DELETE), T(_Bucket__db4ee91f), T(policy)},
+    {T(DeleteBucketReplication), S_DeleteBucketReplicationRequest, 0, 0, 204, T(DELETE), T(_Bucket__db4ee91f), T(replication)},
+    {T(DeleteBucketTagging), S_DeleteBucketTaggingRequest, 0, 0, 204, T(DELETE), T(_Bucket__db4ee91f), T(tagging)},
+    {T(DeleteBucketWebsite), S_DeleteBucketWebsiteRequest, 0, 0, 204, T(DELETE), T(_Bucket__db4ee91f), T(website)},
+    {T(DeleteObject), S_DeleteObjectRequest, S_DeleteObjectOutput, 0, 204, T(DELETE), T(_Bucket_Key__5308d88a), 0, 0, T(DeleteObjectOutput)},
     {T(DeleteObjectAnnotation), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket_Key__5308d88a), T(annotation_annotationName_85f2197c)},
-    {T(DeleteObjectTagging), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket_Key__5308d88a), T(tagging)},
-    {T(DeleteObjects), 0, 0, ROUTE_ONLY, 200, T(POST), T(_Bucket__db4ee91f), T(delete)},
-    {T(DeletePublicAccessBlock), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(publicAccessBlock)},
+    {T(DeleteObjectTagging), S_DeleteObjectTaggingRequest, S_DeleteObjectTaggingOutput, 0, 204, T(DELETE), T(_Bucket_Key__5308d88a), T(tagging), 0, T(DeleteObjectTaggingOutput)},
+    {T(DeleteObjects), S_DeleteObjectsRequest, S_DeleteObjectsOutput, 0, 200, T(POST), T(_Bucket__db4ee91f), T(delete), 0, T(DeleteResult)},
+    {T(DeletePublicAccessBlock), S_DeletePublicAccessBlockRequest, 0, 0, 204, T(DELETE), T(_Bucket__db4ee91f), T(publicAccessBlock)},
     {T(GetBucketAbac), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(abac)},
-    {T(GetBucketAccelerateConfiguration), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(accelerate)},
-    {T(GetBucketAcl), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(acl)},
+    {T(GetBucketAccelerateConfiguration), S_GetBucketAccelerateConfigurationRequest, S_GetBucketAccelerateConfigurationOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(accelerate), 0, T(AccelerateConfiguration)},
+    {T(GetBucketAcl), S_GetBucketAclRequest, S_GetBucketAclOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(acl), 0, T(AccessControlPolicy)},
     {T(GetBucketAnalyticsConfiguration), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(analytics_id_319c70b9)},
-    {T(GetBucketCors), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(cors)},
-    {T(GetBucketEncryption), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(encryption)},
+    {T(GetBucketCors), S_GetBucketCorsRequest, S_GetBucketCorsOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(cors), 0, T(CORSConfiguration)},
+    {T(GetBucketEncryption), S_GetBucketEncryptionRequest, S_GetBucketEncryptionOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(encryption), 0, T(GetBucketEncryptionOutput)},
     {T(GetBucketIntelligentTieringConfiguration), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(intelligent_tiering_id_852fc846)},
     {T(GetBucketInventoryConfiguration), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(inventory_id_390c8a4b)},
     {T(GetBucketLifecycle), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(lifecycle)},
-    {T(GetBucketLifecycleConfiguration), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(lifecycle)},
-    {T(GetBucketLocation), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(location)},
-    {T(GetBucketLogging), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(logging)},
+    {T(GetBucketLifecycleConfiguration), S_GetBucketLifecycleConfigurationRequest, S_GetBucketLifecycleConfigurationOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(lifecycle), 0, T(LifecycleConfiguration)},
+    {T(GetBucketLocation), S_GetBucketLocationRequest, S_GetBucketLocationOutput, UNWRAPPED, 200, T(GET), T(_Bucket__db4ee91f), T(location), 0, T(LocationConstraint)},
+    {T(GetBucketLogging), S_GetBucketLoggingRequest, S_GetBucketLoggingOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(logging), 0, T(BucketLoggingStatus)},
     {T(GetBucketMetadataConfiguration), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(metadataConfiguration)},
     {T(GetBucketMetadataTableConfiguration), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(metadataTable)},
     {T(GetBucketMetricsConfiguration), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(metrics_id_86466cc7)},
     {T(GetBucketNotification), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(notification)},
-    {T(GetBucketNotificationConfiguration), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(notification)},
-    {T(GetBucketOwnershipControls), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(ownershipControls)},
-    {T(GetBucketPolicy), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(policy)},
+    {T(GetBucketNotificationConfiguration), S_GetBucketNotificationConfigurationRequest, S_NotificationConfiguration, 0, 200, T(GET), T(_Bucket__db4ee91f), T(notification), 0, T(NotificationConfiguration)},
+    {T(GetBucketOwnershipControls), S_GetBucketOwnershipControlsRequest, S_GetBucketOwnershipControlsOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(ownershipControls), 0, T(GetBucketOwnershipControlsOutput)},
+    {T(GetBucketPolicy), S_GetBucketPolicyRequest, S_GetBucketPolicyOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(policy), 0, T(GetBucketPolicyOutput)},
     {T(GetBucketPolicyStatus), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(policyStatus)},
-    {T(GetBucketReplication), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(replication)},
-    {T(GetBucketRequestPayment), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(requestPayment)},
-    {T(GetBucketTagging), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(tagging)},
-    {T(GetBucketVersioning), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(versioning)},
-    {T(GetBucketWebsite), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(website)},
-    {T(GetObject), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket_Key__5308d88a)},
-    {T(GetObjectAcl), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket_Key__5308d88a), T(acl)},
+    {T(GetBucketReplication), S_GetBucketReplicationRequest, S_GetBucketReplicationOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(replication), 0, T(GetBucketReplicationOutput)},
+    {T(GetBucketRequestPayment), S_GetBucketRequestPaymentRequest, S_GetBucketRequestPaymentOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(requestPayment), 0, T(RequestPaymentConfiguration)},
+    {T(GetBucketTagging), S_GetBucketTaggingRequest, S_GetBucketTaggingOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(tagging), 0, T(Tagging)},
+    {T(GetBucketVersioning), S_GetBucketVersioningRequest, S_GetBucketVersioningOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(versioning), 0, T(VersioningConfiguration)},
+    {T(GetBucketWebsite), S_GetBucketWebsiteRequest, S_GetBucketWebsiteOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(website), 0, T(WebsiteConfiguration)},
+    {T(GetObject), S_GetObjectRequest, S_GetObjectOutput, 0, 200, T(GET), T(_Bucket_Key__5308d88a), 0, 0, T(GetObjectOutput)},
+    {T(GetObjectAcl), S_GetObjectAclRequest, S_GetObjectAclOutput, 0, 200, T(GET), T(_Bucket_Key__5308d88a), T(acl), 0, T(AccessControlPolicy)},
     {T(GetObjectAnnotation), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket_Key__5308d88a), T(annotation_annotationName_85f2197c)},
     {T(GetObjectAttributes), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket_Key__5308d88a), T(attributes), T(x_amz_object_attributes_ed244a58)},
     {T(GetObjectLegalHold), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket_Key__5308d88a), T(legal_hold_b1a3501f)},
-    {T(GetObjectLockConfiguration), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(object_lock_998814b2)},
+    {T(GetObjectLockConfiguration), S_GetObjectLockConfigurationRequest, S_GetObjectLockConfigurationOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(object_lock_998814b2), 0, T(GetObjectLockConfigurationOutput)},
     {T(GetObjectRetention), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket_Key__5308d88a), T(retention)},
-    {T(GetObjectTagging), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket_Key__5308d88a), T(tagging)},
+    {T(GetObjectTagging), S_GetObjectTaggingRequest, S_GetObjectTaggingOutput, 0, 200, T(GET), T(_Bucket_Key__5308d88a), T(tagging), 0, T(Tagging)},
     {T(GetObjectTorrent), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket_Key__5308d88a), T(torrent)},
-    {T(GetPublicAccessBlock), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(publicAccessBlock)},
-    {T(HeadBucket), 0, 0, ROUTE_ONLY, 200, T(HEAD), T(_Bucket__db4ee91f)},
-    {T(HeadObject), 0, 0, ROUTE_ONLY, 200, T(HEAD), T(_Bucket_Key__5308d88a)},
+    {T(GetPublicAccessBlock), S_GetPublicAccessBlockRequest, S_GetPublicAccessBlockOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(publicAccessBlock), 0, T(GetPublicAccessBlockOutput)},
+    {T(HeadBucket), S_HeadBucketRequest, S_HeadBucketOutput, 0, 200, T(HEAD), T(_Bucket__db4ee91f), 0, 0, T(HeadBucketOutput)},
+    {T(HeadObject), S_HeadObjectRequest, S_HeadObjectOutput, 0, 200, T(HEAD), T(_Bucket_Key__5308d88a), 0, 0, T(HeadObjectOutput)},
     {T(ListBucketAnalyticsConfigurations), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(analytics)},
     {T(ListBucketIntelligentTieringConfigurations), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(intelligent_tiering_58cd9952)},
     {T(ListBucketInventoryConfigurations), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(inventory)},
     {T(ListBucketMetricsConfigurations), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(metrics)},
-    {T(ListBuckets), 0, 0, ROUTE_ONLY, 200, T(GET), T(__79d3d2d4)},
+    {T(ListBuckets), S_ListBucketsRequest, S_ListBucketsOutput, 0, 200, T(GET), T(__79d3d2d4), 0, 0, T(ListAllMyBucketsResult)},
     {T(ListMultipartUploads), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(uploads)},
     {T(ListObjectAnnotations), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket_Key__5308d88a), T(annotation)},
-    {T(ListObjectVersions), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(versions)},
-    {T(ListObjects), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f)},
-    {T(ListObjectsV2), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(list_type_4a023b6f)},
+    {T(ListObjectVersions), S_ListObjectVersionsRequest, S_ListObjectVersionsOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), T(versions), 0, T(ListVersionsResult)},
+    {T(ListObjects), S_ListObjectsRequest, S_ListObjectsOutput, 0, 200, T(GET), T(_Bucket__db4ee91f), 0, 0, T(ListBucketResult)},
+    {T(ListObjectsV2), S_ListObjectsV2Request, S_ListObjectsV2Output, 0, 200, T(GET), T(_Bucket__db4ee91f), T(list_type_4a023b6f), 0, T(ListBucketResult)},
     {T(ListParts), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket_Key__5308d88a), T(uploadId)},
     {T(PutBucketAbac), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(abac)},
-    {T(PutBucketAccelerateConfiguration), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(accelerate)},
-    {T(PutBucketAcl), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(acl)},
+    {T(PutBucketAccelerateConfiguration), S_PutBucketAccelerateConfigurationRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(accelerate)},
+    {T(PutBucketAcl), S_PutBucketAclRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(acl)},
     {T(PutBucketAnalyticsConfiguration), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(analytics_id_319c70b9)},
-    {T(PutBucketCors), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(cors)},
-    {T(PutBucketEncryption), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(encryption)},
+    {T(PutBucketCors), S_PutBucketCorsRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(cors)},
+    {T(PutBucketEncryption), S_PutBucketEncryptionRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(encryption)},
     {T(PutBucketIntelligentTieringConfiguration), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(intelligent_tiering_id_852fc846)},
     {T(PutBucketInventoryConfiguration), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(inventory_id_390c8a4b)},
     {T(PutBucketLifecycle), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(lifecycle)},
-    {T(PutBucketLifecycleConfiguration), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(lifecycle)},
-    {T(PutBucketLogging), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(logging)},
+    {T(PutBucketLifecycleConfiguration), S_PutBucketLifecycleConfigurationRequest, S_PutBucketLifecycleConfigurationOutput, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(lifecycle), 0, T(PutBucketLifecycleConfigurationOutput)},
+    {T(PutBucketLogging), S_PutBucketLoggingRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(logging)},
     {T(PutBucketMetricsConfiguration), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(metrics_id_86466cc7)},
     {T(PutBucketNotification), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(notification)},
-    {T(PutBucketNotificationConfiguration), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(notification)},
-    {T(PutBucketOwnershipControls), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(ownershipControls)},
-    {T(PutBucketPolicy), 0, 0, ROUTE_ONLY, 204, T(PUT), T(_Bucket__db4ee91f), T(policy)},
-    {T(PutBucketReplication), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(replication)},
-    {T(PutBucketRequestPayment), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(requestPayment)},
-    {T(PutBucketTagging), 0, 0, ROUTE_ONLY, 204, T(PUT), T(_Bucket__db4ee91f), T(tagging)},
-    {T(PutBucketVersioning), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(versioning)},
-    {T(PutBucketWebsite), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(website)},
-    {T(PutObject), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket_Key__5308d88a)},
-    {T(PutObjectAcl), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket_Key__5308d88a), T(acl)},
+    {T(PutBucketNotificationConfiguration), S_PutBucketNotificationConfigurationRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(notification)},
+    {T(PutBucketOwnershipControls), S_PutBucketOwnershipControlsRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(ownershipControls)},
+    {T(PutBucketPolicy), S_PutBucketPolicyRequest, 0, 0, 204, T(PUT), T(_Bucket__db4ee91f), T(policy)},
+    {T(PutBucketReplication), S_PutBucketReplicationRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(replication)},
+    {T(PutBucketRequestPayment), S_PutBucketRequestPaymentRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(requestPayment)},
+    {T(PutBucketTagging), S_PutBucketTaggingRequest, 0, 0, 204, T(PUT), T(_Bucket__db4ee91f), T(tagging)},
+    {T(PutBucketVersioning), S_PutBucketVersioningRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(versioning)},
+    {T(PutBucketWebsite), S_PutBucketWebsiteRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(website)},
+    {T(PutObject), S_PutObjectRequest, S_PutObjectOutput, 0, 200, T(PUT), T(_Bucket_Key__5308d88a), 0, 0, T(PutObjectOutput)},
+    {T(PutObjectAcl), S_PutObjectAclRequest, S_PutObjectAclOutput, 0, 200, T(PUT), T(_Bucket_Key__5308d88a), T(acl), 0, T(PutObjectAclOutput)},
     {T(PutObjectAnnotation), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket_Key__5308d88a), T(annotation_annotationName_85f2197c)},
     {T(PutObjectLegalHold), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket_Key__5308d88a), T(legal_hold_b1a3501f)},
-    {T(PutObjectLockConfiguration), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(object_lock_998814b2)},
+    {T(PutObjectLockConfiguration), S_PutObjectLockConfigurationRequest, S_PutObjectLockConfigurationOutput, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(object_lock_998814b2), 0, T(PutObjectLockConfigurationOutput)},
     {T(PutObjectRetention), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket_Key__5308d88a), T(retention)},
-    {T(PutObjectTagging), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket_Key__5308d88a), T(tagging)},
-    {T(PutPublicAccessBlock), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(publicAccessBlock)},
+    {T(PutObjectTagging), S_PutObjectTaggingRequest, S_PutObjectTaggingOutput, 0, 200, T(PUT), T(_Bucket_Key__5308d88a), T(tagging), 0, T(PutObjectTaggingOutput)},
+    {T(PutPublicAccessBlock), S_PutPublicAccessBlockRequest, 0, 0, 200, T(PUT), T(_Bucket__db4ee91f), T(publicAccessBlock)},
     {T(RenameObject), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket_Key__5308d88a), T(renameObject), T(x_amz_rename_source_f9d4b0aa)},
     {T(RestoreObject), 0, 0, ROUTE_ONLY, 200, T(POST), T(_Bucket_Key__5308d88a), T(restore)},
     {T(SelectObjectContent), 0, 0, ROUTE_ONLY, 200, T(POST), T(_Bucket_Key__5308d88a), T(select_select_type_fa454f3d)},

@@ -2,27 +2,103 @@
 /* clang-format off */
 #include "server/wire/model.h"
 
-#define TEXTS(X)
+#define TEXTS(X) \
+    X(AccountId, "AccountId") \
+    X(DELETE, "DELETE") \
+    X(GET, "GET") \
+    X(Key, "Key") \
+    X(ListTagsForResource, "ListTagsForResource") \
+    X(ListTagsForResourceResult, "ListTagsForResourceResult") \
+    X(POST, "POST") \
+    X(ResourceArn, "ResourceArn") \
+    X(Tag, "Tag") \
+    X(TagKeys, "TagKeys") \
+    X(TagResource, "TagResource") \
+    X(TagResourceResult, "TagResourceResult") \
+    X(Tags, "Tags") \
+    X(UntagResource, "UntagResource") \
+    X(UntagResourceResult, "UntagResourceResult") \
+    X(Value, "Value") \
+    X(_v20180820_tags_resourceArn__46ade7bd, "/v20180820/tags/{resourceArn+}") \
+    X(member, "member") \
+    X(resourceArn, "resourceArn") \
+    X(tagKeys, "tagKeys") \
+    X(x_amz_account_id_c0e9df59, "x-amz-account-id")
 DEFINE_TEXTS(TEXTS);
 
 enum {
     S_none,
+    S_AccountId,
+    S_ListTagsForResourceRequest,
+    S_ListTagsForResourceResult,
+    S_S3ResourceArn,
+    S_Tag,
+    S_TagKeyList,
+    S_TagKeyString,
+    S_TagList,
+    S_TagResourceRequest,
+    S_TagResourceResult,
+    S_TagValueString,
+    S_UntagResourceRequest,
+    S_UntagResourceResult,
 };
 
 enum {
     M_none,
+    M_ListTagsForResourceRequest = M_none + 1,
+    M_ListTagsForResourceResult = M_ListTagsForResourceRequest + 2,
+    M_Tag = M_ListTagsForResourceResult + 1,
+    M_TagKeyList = M_Tag + 2,
+    M_TagList = M_TagKeyList + 1,
+    M_TagResourceRequest = M_TagList + 1,
+    M_UntagResourceRequest = M_TagResourceRequest + 3,
 };
 
 static const struct shape shapes[] = {
     {SHAPE_STRUCTURE},
+    [S_AccountId] = {SHAPE_STRING},
+    [S_ListTagsForResourceRequest] = {SHAPE_STRUCTURE, 0, M_ListTagsForResourceRequest, 2},
+    [S_ListTagsForResourceResult] = {SHAPE_STRUCTURE, 0, M_ListTagsForResourceResult, 1},
+    [S_S3ResourceArn] = {SHAPE_STRING},
+    [S_Tag] = {SHAPE_STRUCTURE, 0, M_Tag, 2},
+    [S_TagKeyList] = {SHAPE_LIST, 0, M_TagKeyList, 1},
+    [S_TagKeyString] = {SHAPE_STRING},
+    [S_TagList] = {SHAPE_LIST, 0, M_TagList, 1},
+    [S_TagResourceRequest] = {SHAPE_STRUCTURE, 0, M_TagResourceRequest, 3},
+    [S_TagResourceResult] = {SHAPE_STRUCTURE},
+    [S_TagValueString] = {SHAPE_STRING},
+    [S_UntagResourceRequest] = {SHAPE_STRUCTURE, 0, M_UntagResourceRequest, 3},
+    [S_UntagResourceResult] = {SHAPE_STRUCTURE},
 };
 
 static const struct member members[] = {
     {0},
+    [M_ListTagsForResourceRequest] =
+    {T(AccountId), T(x_amz_account_id_c0e9df59), 0, S_AccountId, IN_HEADER, REQUIRED},
+    {T(ResourceArn), T(resourceArn), 0, S_S3ResourceArn, IN_PATH, REQUIRED},
+    [M_ListTagsForResourceResult] =
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    [M_Tag] =
+    {T(Key), T(Key), 0, S_TagKeyString, IN_BODY, REQUIRED},
+    {T(Value), T(Value), 0, S_TagValueString, IN_BODY, REQUIRED},
+    [M_TagKeyList] =
+    {T(member), T(member), 0, S_TagKeyString, IN_BODY},
+    [M_TagList] =
+    {T(member), T(Tag), 0, S_Tag, IN_BODY},
+    [M_TagResourceRequest] =
+    {T(AccountId), T(x_amz_account_id_c0e9df59), 0, S_AccountId, IN_HEADER, REQUIRED},
+    {T(ResourceArn), T(resourceArn), 0, S_S3ResourceArn, IN_PATH, REQUIRED},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY, REQUIRED},
+    [M_UntagResourceRequest] =
+    {T(AccountId), T(x_amz_account_id_c0e9df59), 0, S_AccountId, IN_HEADER, REQUIRED},
+    {T(ResourceArn), T(resourceArn), 0, S_S3ResourceArn, IN_PATH, REQUIRED},
+    {T(TagKeys), T(tagKeys), 0, S_TagKeyList, IN_QUERY, REQUIRED},
 };
 
 static const struct model_operation operations[] = {
-    {0},
+    {T(ListTagsForResource), S_ListTagsForResourceRequest, S_ListTagsForResourceResult, 0, 200, T(GET), T(_v20180820_tags_resourceArn__46ade7bd), 0, 0, T(ListTagsForResourceResult)},
+    {T(TagResource), S_TagResourceRequest, S_TagResourceResult, 0, 204, T(POST), T(_v20180820_tags_resourceArn__46ade7bd), 0, 0, T(TagResourceResult)},
+    {T(UntagResource), S_UntagResourceRequest, S_UntagResourceResult, 0, 204, T(DELETE), T(_v20180820_tags_resourceArn__46ade7bd), 0, 0, T(UntagResourceResult)},
 };
 
 const struct model s3control_model = {
@@ -36,5 +112,5 @@ const struct model s3control_model = {
     .shapes = shapes,
     .members = members,
     .operations = operations,
-    .operation_count = 0,
+    .operation_count = 3,
 };

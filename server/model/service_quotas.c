@@ -2,27 +2,256 @@
 /* clang-format off */
 #include "server/wire/model.h"
 
-#define TEXTS(X)
+#define TEXTS(X) \
+    X(ACCOUNT_RESOURCE_ALL_a24a3366, "ACCOUNT, RESOURCE, ALL") \
+    X(Adjustable, "Adjustable") \
+    X(AdjustableAtLevel, "AdjustableAtLevel") \
+    X(ContextId, "ContextId") \
+    X(ContextScope, "ContextScope") \
+    X(ContextScopeType, "ContextScopeType") \
+    X(Description, "Description") \
+    X(ErrorCode, "ErrorCode") \
+    X(ErrorMessage, "ErrorMessage") \
+    X(ErrorReason, "ErrorReason") \
+    X(GetAWSDefaultServiceQuota, "GetAWSDefaultServiceQuota") \
+    X(GetServiceQuota, "GetServiceQuota") \
+    X(GlobalQuota, "GlobalQuota") \
+    X(ListAWSDefaultServiceQuotas, "ListAWSDefaultServiceQuotas") \
+    X(ListServiceQuotas, "ListServiceQuotas") \
+    X(ListServices, "ListServices") \
+    X(MaxResults, "MaxResults") \
+    X(MetricDimensions, "MetricDimensions") \
+    X(MetricName, "MetricName") \
+    X(MetricNamespace, "MetricNamespace") \
+    X(MetricStatisticRecommendation, "MetricStatisticRecommendation") \
+    X(NextToken, "NextToken") \
+    X(Period, "Period") \
+    X(PeriodUnit, "PeriodUnit") \
+    X(PeriodValue, "PeriodValue") \
+    X(Quota, "Quota") \
+    X(QuotaAppliedAtLevel, "QuotaAppliedAtLevel") \
+    X(QuotaArn, "QuotaArn") \
+    X(QuotaCode, "QuotaCode") \
+    X(QuotaContext, "QuotaContext") \
+    X(QuotaName, "QuotaName") \
+    X(Quotas, "Quotas") \
+    X(ServiceCode, "ServiceCode") \
+    X(ServiceName, "ServiceName") \
+    X(Services, "Services") \
+    X(Unit, "Unit") \
+    X(UsageMetric, "UsageMetric") \
+    X(Value, "Value") \
+    X(key, "key") \
+    X(member, "member") \
+    X(value, "value")
 DEFINE_TEXTS(TEXTS);
 
 enum {
     S_none,
+    S_AdjustableAtLevelEnum,
+    S_AppliedLevelEnum,
+    S_ErrorCode,
+    S_ErrorMessage,
+    S_ErrorReason,
+    S_GetAWSDefaultServiceQuotaRequest,
+    S_GetAWSDefaultServiceQuotaResponse,
+    S_GetServiceQuotaRequest,
+    S_GetServiceQuotaResponse,
+    S_GlobalQuota,
+    S_ListAWSDefaultServiceQuotasRequest,
+    S_ListAWSDefaultServiceQuotasResponse,
+    S_ListServiceQuotasRequest,
+    S_ListServiceQuotasResponse,
+    S_ListServicesRequest,
+    S_ListServicesResponse,
+    S_MaxResults,
+    S_MetricDimensionName,
+    S_MetricDimensionValue,
+    S_MetricDimensionsMapDefinition,
+    S_MetricInfo,
+    S_NextToken,
+    S_PeriodUnit,
+    S_PeriodValue,
+    S_QuotaAdjustable,
+    S_QuotaArn,
+    S_QuotaCode,
+    S_QuotaContextId,
+    S_QuotaContextInfo,
+    S_QuotaContextScope,
+    S_QuotaContextScopeType,
+    S_QuotaDescription,
+    S_QuotaMetricName,
+    S_QuotaMetricNamespace,
+    S_QuotaName,
+    S_QuotaPeriod,
+    S_QuotaUnit,
+    S_QuotaValue,
+    S_ServiceCode,
+    S_ServiceInfo,
+    S_ServiceInfoListDefinition,
+    S_ServiceName,
+    S_ServiceQuota,
+    S_ServiceQuotaListDefinition,
+    S_Statistic,
 };
 
 enum {
     M_none,
+    M_ErrorReason = M_none + 1,
+    M_GetAWSDefaultServiceQuotaRequest = M_ErrorReason + 2,
+    M_GetAWSDefaultServiceQuotaResponse = M_GetAWSDefaultServiceQuotaRequest + 2,
+    M_GetServiceQuotaRequest = M_GetAWSDefaultServiceQuotaResponse + 1,
+    M_GetServiceQuotaResponse = M_GetServiceQuotaRequest + 3,
+    M_ListAWSDefaultServiceQuotasRequest = M_GetServiceQuotaResponse + 1,
+    M_ListAWSDefaultServiceQuotasResponse = M_ListAWSDefaultServiceQuotasRequest + 3,
+    M_ListServiceQuotasRequest = M_ListAWSDefaultServiceQuotasResponse + 2,
+    M_ListServiceQuotasResponse = M_ListServiceQuotasRequest + 5,
+    M_ListServicesRequest = M_ListServiceQuotasResponse + 2,
+    M_ListServicesResponse = M_ListServicesRequest + 2,
+    M_MetricDimensionsMapDefinition = M_ListServicesResponse + 2,
+    M_MetricInfo = M_MetricDimensionsMapDefinition + 2,
+    M_QuotaContextInfo = M_MetricInfo + 4,
+    M_QuotaPeriod = M_QuotaContextInfo + 4,
+    M_ServiceInfo = M_QuotaPeriod + 2,
+    M_ServiceInfoListDefinition = M_ServiceInfo + 2,
+    M_ServiceQuota = M_ServiceInfoListDefinition + 1,
+    M_ServiceQuotaListDefinition = M_ServiceQuota + 15,
 };
 
 static const struct shape shapes[] = {
     {SHAPE_STRUCTURE},
+    [S_AdjustableAtLevelEnum] = {SHAPE_STRING},
+    [S_AppliedLevelEnum] = {SHAPE_STRING, 0, 0, 0, T(ACCOUNT_RESOURCE_ALL_a24a3366)},
+    [S_ErrorCode] = {SHAPE_STRING},
+    [S_ErrorMessage] = {SHAPE_STRING},
+    [S_ErrorReason] = {SHAPE_STRUCTURE, 0, M_ErrorReason, 2},
+    [S_GetAWSDefaultServiceQuotaRequest] = {SHAPE_STRUCTURE, 0, M_GetAWSDefaultServiceQuotaRequest, 2},
+    [S_GetAWSDefaultServiceQuotaResponse] = {SHAPE_STRUCTURE, 0, M_GetAWSDefaultServiceQuotaResponse, 1},
+    [S_GetServiceQuotaRequest] = {SHAPE_STRUCTURE, 0, M_GetServiceQuotaRequest, 3},
+    [S_GetServiceQuotaResponse] = {SHAPE_STRUCTURE, 0, M_GetServiceQuotaResponse, 1},
+    [S_GlobalQuota] = {SHAPE_BOOLEAN},
+    [S_ListAWSDefaultServiceQuotasRequest] = {SHAPE_STRUCTURE, 0, M_ListAWSDefaultServiceQuotasRequest, 3},
+    [S_ListAWSDefaultServiceQuotasResponse] = {SHAPE_STRUCTURE, 0, M_ListAWSDefaultServiceQuotasResponse, 2},
+    [S_ListServiceQuotasRequest] = {SHAPE_STRUCTURE, 0, M_ListServiceQuotasRequest, 5},
+    [S_ListServiceQuotasResponse] = {SHAPE_STRUCTURE, 0, M_ListServiceQuotasResponse, 2},
+    [S_ListServicesRequest] = {SHAPE_STRUCTURE, 0, M_ListServicesRequest, 2},
+    [S_ListServicesResponse] = {SHAPE_STRUCTURE, 0, M_ListServicesResponse, 2},
+    [S_MaxResults] = {SHAPE_INTEGER, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 100},
+    [S_MetricDimensionName] = {SHAPE_STRING},
+    [S_MetricDimensionValue] = {SHAPE_STRING},
+    [S_MetricDimensionsMapDefinition] = {SHAPE_MAP, 0, M_MetricDimensionsMapDefinition, 2},
+    [S_MetricInfo] = {SHAPE_STRUCTURE, 0, M_MetricInfo, 4},
+    [S_NextToken] = {SHAPE_STRING, HAS_MAX, 0, 0, 0, 0, 2048},
+    [S_PeriodUnit] = {SHAPE_STRING},
+    [S_PeriodValue] = {SHAPE_INTEGER},
+    [S_QuotaAdjustable] = {SHAPE_BOOLEAN},
+    [S_QuotaArn] = {SHAPE_STRING},
+    [S_QuotaCode] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 128},
+    [S_QuotaContextId] = {SHAPE_STRING},
+    [S_QuotaContextInfo] = {SHAPE_STRUCTURE, 0, M_QuotaContextInfo, 4},
+    [S_QuotaContextScope] = {SHAPE_STRING},
+    [S_QuotaContextScopeType] = {SHAPE_STRING},
+    [S_QuotaDescription] = {SHAPE_STRING},
+    [S_QuotaMetricName] = {SHAPE_STRING},
+    [S_QuotaMetricNamespace] = {SHAPE_STRING},
+    [S_QuotaName] = {SHAPE_STRING},
+    [S_QuotaPeriod] = {SHAPE_STRUCTURE, 0, M_QuotaPeriod, 2},
+    [S_QuotaUnit] = {SHAPE_STRING},
+    [S_QuotaValue] = {SHAPE_DOUBLE},
+    [S_ServiceCode] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 63},
+    [S_ServiceInfo] = {SHAPE_STRUCTURE, 0, M_ServiceInfo, 2},
+    [S_ServiceInfoListDefinition] = {SHAPE_LIST, 0, M_ServiceInfoListDefinition, 1},
+    [S_ServiceName] = {SHAPE_STRING},
+    [S_ServiceQuota] = {SHAPE_STRUCTURE, 0, M_ServiceQuota, 15},
+    [S_ServiceQuotaListDefinition] = {SHAPE_LIST, 0, M_ServiceQuotaListDefinition, 1},
+    [S_Statistic] = {SHAPE_STRING},
 };
 
 static const struct member members[] = {
     {0},
+    [M_ErrorReason] =
+    {T(ErrorCode), T(ErrorCode), 0, S_ErrorCode, IN_BODY},
+    {T(ErrorMessage), T(ErrorMessage), 0, S_ErrorMessage, IN_BODY},
+    [M_GetAWSDefaultServiceQuotaRequest] =
+    {T(ServiceCode), T(ServiceCode), 0, S_ServiceCode, IN_BODY, REQUIRED},
+    {T(QuotaCode), T(QuotaCode), 0, S_QuotaCode, IN_BODY, REQUIRED},
+    [M_GetAWSDefaultServiceQuotaResponse] =
+    {T(Quota), T(Quota), 0, S_ServiceQuota, IN_BODY},
+    [M_GetServiceQuotaRequest] =
+    {T(ServiceCode), T(ServiceCode), 0, S_ServiceCode, IN_BODY, REQUIRED},
+    {T(QuotaCode), T(QuotaCode), 0, S_QuotaCode, IN_BODY, REQUIRED},
+    {T(ContextId), T(ContextId), 0, S_QuotaContextId, IN_BODY},
+    [M_GetServiceQuotaResponse] =
+    {T(Quota), T(Quota), 0, S_ServiceQuota, IN_BODY},
+    [M_ListAWSDefaultServiceQuotasRequest] =
+    {T(ServiceCode), T(ServiceCode), 0, S_ServiceCode, IN_BODY, REQUIRED},
+    {T(NextToken), T(NextToken), 0, S_NextToken, IN_BODY},
+    {T(MaxResults), T(MaxResults), 0, S_MaxResults, IN_BODY},
+    [M_ListAWSDefaultServiceQuotasResponse] =
+    {T(NextToken), T(NextToken), 0, S_NextToken, IN_BODY},
+    {T(Quotas), T(Quotas), 0, S_ServiceQuotaListDefinition, IN_BODY},
+    [M_ListServiceQuotasRequest] =
+    {T(ServiceCode), T(ServiceCode), 0, S_ServiceCode, IN_BODY, REQUIRED},
+    {T(NextToken), T(NextToken), 0, S_NextToken, IN_BODY},
+    {T(MaxResults), T(MaxResults), 0, S_MaxResults, IN_BODY},
+    {T(QuotaCode), T(QuotaCode), 0, S_QuotaCode, IN_BODY},
+    {T(QuotaAppliedAtLevel), T(QuotaAppliedAtLevel), 0, S_AppliedLevelEnum, IN_BODY},
+    [M_ListServiceQuotasResponse] =
+    {T(NextToken), T(NextToken), 0, S_NextToken, IN_BODY},
+    {T(Quotas), T(Quotas), 0, S_ServiceQuotaListDefinition, IN_BODY},
+    [M_ListServicesRequest] =
+    {T(NextToken), T(NextToken), 0, S_NextToken, IN_BODY},
+    {T(MaxResults), T(MaxResults), 0, S_MaxResults, IN_BODY},
+    [M_ListServicesResponse] =
+    {T(NextToken), T(NextToken), 0, S_NextToken, IN_BODY},
+    {T(Services), T(Services), 0, S_ServiceInfoListDefinition, IN_BODY},
+    [M_MetricDimensionsMapDefinition] =
+    {T(key), T(key), 0, S_MetricDimensionName, IN_BODY},
+    {T(value), T(value), 0, S_MetricDimensionValue, IN_BODY},
+    [M_MetricInfo] =
+    {T(MetricNamespace), T(MetricNamespace), 0, S_QuotaMetricNamespace, IN_BODY},
+    {T(MetricName), T(MetricName), 0, S_QuotaMetricName, IN_BODY},
+    {T(MetricDimensions), T(MetricDimensions), 0, S_MetricDimensionsMapDefinition, IN_BODY},
+    {T(MetricStatisticRecommendation), T(MetricStatisticRecommendation), 0, S_Statistic, IN_BODY},
+    [M_QuotaContextInfo] =
+    {T(ContextScope), T(ContextScope), 0, S_QuotaContextScope, IN_BODY},
+    {T(ContextScopeType), T(ContextScopeType), 0, S_QuotaContextScopeType, IN_BODY},
+    {T(ContextId), T(ContextId), 0, S_QuotaContextId, IN_BODY},
+    {T(AdjustableAtLevel), T(AdjustableAtLevel), 0, S_AdjustableAtLevelEnum, IN_BODY},
+    [M_QuotaPeriod] =
+    {T(PeriodValue), T(PeriodValue), 0, S_PeriodValue, IN_BODY},
+    {T(PeriodUnit), T(PeriodUnit), 0, S_PeriodUnit, IN_BODY},
+    [M_ServiceInfo] =
+    {T(ServiceCode), T(ServiceCode), 0, S_ServiceCode, IN_BODY},
+    {T(ServiceName), T(ServiceName), 0, S_ServiceName, IN_BODY},
+    [M_ServiceInfoListDefinition] =
+    {T(member), T(member), 0, S_ServiceInfo, IN_BODY},
+    [M_ServiceQuota] =
+    {T(ServiceCode), T(ServiceCode), 0, S_ServiceCode, IN_BODY},
+    {T(ServiceName), T(ServiceName), 0, S_ServiceName, IN_BODY},
+    {T(QuotaArn), T(QuotaArn), 0, S_QuotaArn, IN_BODY},
+    {T(QuotaCode), T(QuotaCode), 0, S_QuotaCode, IN_BODY},
+    {T(QuotaName), T(QuotaName), 0, S_QuotaName, IN_BODY},
+    {T(Value), T(Value), 0, S_QuotaValue, IN_BODY},
+    {T(Unit), T(Unit), 0, S_QuotaUnit, IN_BODY},
+    {T(Adjustable), T(Adjustable), 0, S_QuotaAdjustable, IN_BODY},
+    {T(GlobalQuota), T(GlobalQuota), 0, S_GlobalQuota, IN_BODY},
+    {T(UsageMetric), T(UsageMetric), 0, S_MetricInfo, IN_BODY},
+    {T(Period), T(Period), 0, S_QuotaPeriod, IN_BODY},
+    {T(ErrorReason), T(ErrorReason), 0, S_ErrorReason, IN_BODY},
+    {T(QuotaAppliedAtLevel), T(QuotaAppliedAtLevel), 0, S_AppliedLevelEnum, IN_BODY},
+    {T(QuotaContext), T(QuotaContext), 0, S_QuotaContextInfo, IN_BODY},
+    {T(Description), T(Description), 0, S_QuotaDescription, IN_BODY},
+    [M_ServiceQuotaListDefinition] =
+    {T(member), T(member), 0, S_ServiceQuota, IN_BODY},
 };
 
 static const struct model_operation operations[] = {
-    {0},
+    {T(GetAWSDefaultServiceQuota), S_GetAWSDefaultServiceQuotaRequest, S_GetAWSDefaultServiceQuotaResponse, 0, 200},
+    {T(GetServiceQuota), S_GetServiceQuotaRequest, S_GetServiceQuotaResponse, 0, 200},
+    {T(ListAWSDefaultServiceQuotas), S_ListAWSDefaultServiceQuotasRequest, S_ListAWSDefaultServiceQuotasResponse, 0, 200},
+    {T(ListServiceQuotas), S_ListServiceQuotasRequest, S_ListServiceQuotasResponse, 0, 200},
+    {T(ListServices), S_ListServicesRequest, S_ListServicesResponse, 0, 200},
 };
 
 const struct model service_quotas_model = {
@@ -37,5 +266,5 @@ const struct model service_quotas_model = {
     .shapes = shapes,
     .members = members,
     .operations = operations,
-    .operation_count = 0,
+    .operation_count = 5,
 };

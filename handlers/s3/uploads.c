@@ -1,0 +1,139 @@
+/* Writing an object, from a request's body or from another object. Nothing is encrypted: the
+ * encryption headers are only kept and sent back. */
+#include <nettle/base16.h>
+#include <nettle/base64.h>
+#include <nettle/md5.h>
+#include <string.h>
+
+#include "handlers/s3/objects.h"
+#include "handlers/s3/operations.h"
+#include "url.h"
+
+enum {
+    MAX_KEY_BYTES = 1024
+};
+
+static bool set_etag(struct request *req, const cJSON *in, struct resource *object,
+                     struct payload content)
+{
+    uint8_t digest[MD5_DIGEST_SIZE];
+    struct md5_ctx md5;
+    md5_init(&md5);
+    if (content.length > 0)
+        md5_update(&md5, content.length, content.bytes);
+    md5_digest(&md5, sizeof(digest), digest);
+
+    char base64[BASE64_ENCODE_RAW_LENGTH(MD5_DIGEST_SIZE) + 1] = "";
+    base64_encode_raw(base64, sizeof(digest), digest);
+    if (!text_equal(json_string_or(in, "ContentMD5", base64), base64))
+        return fail(req, 400, "BadDigest",
+                    "The Content-MD5 you specified did not match what we received.");
+
+    char hex[BASE16_ENCODE_LENGTH(MD5_DIGEST_SIZE) + 1] = "";
+    base16_encode_update(hex, sizeof(digest), digest);
+    json_set_string(object->doc, "ETag", textf("\"%s\"", hex));
+    return true;
+}
+
+static void set_encryption(const cJSON *in, const struct resource *bucket, struct resource *object)
+{
+    if (json_get(in, "ServerSideEncryption")) {
+        json_copy(object->doc, in, ENCRYPTION_HEADERS);
+        return;
+    }
+    const cJSON *rule = json_first(json_get(s3_setting(bucket, "BucketEncryption"), "Rules"));
+    const cJSON *by_default = json_get(rule, "ApplyServerSideEncryptionByDefault");
+    json_set_string(object->doc, "ServerSideEncryption",
+                    json_string_or(by_default, "SSEAlgorithm", "AES256"));
+    json_set_string(object->doc, "SSEKMSKeyId", json_nonempty(by_default, "KMSMasterKeyID"));
+    if (json_bool(in, "BucketKeyEnabled", json_bool(rule, "BucketKeyEnabled", false)))
+        json_set_bool(object->doc, "BucketKeyEnabled", true);
+}
+
+static bool check_preconditions(struct request *req, const cJSON *in, const struct resource *bucket)
+{
+    const struct resource *current = s3_find_version(bucket, json_string(in, "Key"), NULL);
+    if (json_nonempty(in, "IfNoneMatch") && current && !s3_is_delete_marker(current))
+        return fail(req, ERR_PRECONDITION_FAILED);
+    return s3_check_if_match(req, in, current);
+}
+
+/* Stores `content` where `in` says, with the content headers that `headers` has. */
+static struct resource *write_object(struct request *req, const cJSON *in, cJSON *out,
+                                     const cJSON *headers, struct payload content)
+{
+    const char *key = json_string(in, "Key");
+    const struct resource *bucket = s3_require_bucket(req, in);
+    if (!bucket || !check_preconditions(req, in, bucket))
+        return NULL;
+    if (strlen(key) > MAX_KEY_BYTES) {
+        fail(req, 400, "KeyTooLongError", "Your key is too long");
+        return NULL;
+    }
+
+    struct resource *object = s3_new_version(req, bucket, key);
+    if (!set_etag(req, in, object, content) || !s3_init_grants(req, in, bucket, object))
+        return NULL;
+    json_set_int(object->doc, "Size", (int64_t)content.length);
+    json_set_string(object->doc, "StorageClass", json_string_or(in, "StorageClass", "STANDARD"));
+    json_set_string(object->doc, "ContentType", "binary/octet-stream");
+    json_copy(object->doc, headers, CONTENT_HEADERS, CHECKSUM_HEADERS);
+    set_encryption(in, bucket, object);
+    store_insert(object);
+    if (content.length > 0)
+        store_set_content(object, content.bytes, content.length);
+
+    json_copy(out, object->doc, ENCRYPTION_HEADERS);
+    if (text_equal(s3_versioning(bucket), "Enabled"))
+        json_copy(out, object->doc, "VersionId");
+    return object;
+}
+
+bool s3_put_object(struct request *req, const cJSON *in, cJSON *out)
+{
+    const struct resource *object = write_object(req, in, out, in, req->body);
+    if (!object)
+        return false;
+    json_copy(out, object->doc, "ETag", CHECKSUM_HEADERS);
+    return s3_add_header_tags(req, object, json_string(in, "Tagging"));
+}
+
+/* CopySource is "BUCKET/KEY?versionId=ID", URL-encoded, perhaps after a slash. */
+static struct resource *require_source(struct request *req, const char *source)
+{
+    char *query = arena_strdup(source + (*source == '/'));
+    char *key = url_decode(strsep(&query, "?"));
+    const char *bucket_name = strsep(&key, "/");
+    if (!key || !*key || (query && !text_starts(query, "versionId="))) {
+        fail(req, ERR_INVALID_ARGUMENT, "Invalid copy source object key");
+        return NULL;
+    }
+
+    cJSON *named = cJSON_CreateObject();
+    json_set_string(named, "Key", key);
+    json_set_string(named, "VersionId", query ? query + strlen("versionId=") : NULL);
+    const struct resource *bucket = s3_require_bucket_named(req, bucket_name);
+    return bucket ? s3_require_object(req, bucket, named) : NULL;
+}
+
+bool s3_copy_object(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct resource *source = require_source(req, json_string(in, "CopySource"));
+    if (!source)
+        return false;
+
+    /* The copy may replace its source, so all of that is read first. */
+    struct payload content = {0};
+    content.bytes = store_content(source, &content.length);
+    const cJSON *tags = store_tags_of(source);
+    bool new_headers = text_equal(json_string(in, "MetadataDirective"), "REPLACE");
+    const struct resource *copy =
+        write_object(req, in, out, new_headers ? in : source->doc, content);
+    if (!copy)
+        return false;
+
+    json_copy(json_object_at(out, "CopyObjectResult"), copy->doc, "ETag", "LastModified");
+    if (text_equal(json_string(in, "TaggingDirective"), "REPLACE"))
+        return s3_add_header_tags(req, copy, json_string(in, "Tagging"));
+    return s3_add_tags(req, copy, tags, MAX_OBJECT_TAGS);
+}
