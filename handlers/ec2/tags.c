@@ -14,6 +14,14 @@ bool ec2_is_reserved_tag(const char *key)
     return text_starts(key, "aws:");
 }
 
+static bool fail_too_long(struct request *req, const char *part, const char *text, int most)
+{
+    return fail(req, ERR_INVALID_VALUE,
+                "Value ( %s ) for parameter %s is invalid. Tag %s exceeds the maximum length of %d "
+                "characters",
+                text, part, part, most);
+}
+
 bool ec2_check_tag_key(struct request *req, const char *key)
 {
     if (!key || !*key)
@@ -24,8 +32,7 @@ bool ec2_check_tag_key(struct request *req, const char *key)
                     "reserved for internal use",
                     key);
     if (text_characters(key) > MAX_KEY_LENGTH)
-        return fail(req, ERR_INVALID_VALUE, "Tag key exceeds the maximum length of %d characters",
-                    MAX_KEY_LENGTH);
+        return fail_too_long(req, "key", key, MAX_KEY_LENGTH);
     return true;
 }
 
@@ -47,8 +54,7 @@ bool ec2_add_tags(struct request *req, int64_t owner, const cJSON *tags)
         if (!ec2_check_tag_key(req, key))
             return false;
         if (text_characters(value) > MAX_VALUE_LENGTH)
-            return fail(req, ERR_INVALID_VALUE,
-                        "Tag value exceeds the maximum length of %d characters", MAX_VALUE_LENGTH);
+            return fail_too_long(req, "value", value, MAX_VALUE_LENGTH);
         store_set_tag(owner, key, value);
     }
 

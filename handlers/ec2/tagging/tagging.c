@@ -137,6 +137,8 @@ bool ec2_describe_tags(struct request *req, const cJSON *in, cJSON *out)
         return false;
 
     const cJSON *ids = literal_values(search.conditions, "resource-id");
+    if (cJSON_GetArraySize(ids) == 1)
+        search.page.size = 0; /* AWS gives one resource's tags whole, whatever MaxResults says. */
     for (const struct tag_owner *owner =
              store_tag_owners(req->tenant->key, search.page.after / ROWS_PER_OWNER);
          owner && !search.page.more; owner = owner->next)
