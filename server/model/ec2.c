@@ -3,66 +3,492 @@
 #include "server/wire/model.h"
 
 #define TEXTS(X) \
+    X(AcceptVpcPeeringConnection, "AcceptVpcPeeringConnection") \
+    X(AcceptanceRequired, "AcceptanceRequired") \
+    X(AccepterPeeringConnectionOptions, "AccepterPeeringConnectionOptions") \
+    X(AccepterVpcInfo, "AccepterVpcInfo") \
+    X(AccountAttributes, "AccountAttributes") \
+    X(AddEntries, "AddEntries") \
+    X(AddEntry, "AddEntry") \
+    X(AddRouteTableId, "AddRouteTableId") \
+    X(AddRouteTableIds, "AddRouteTableIds") \
+    X(AddSecurityGroupId, "AddSecurityGroupId") \
+    X(AddSecurityGroupIds, "AddSecurityGroupIds") \
+    X(AddSubnetId, "AddSubnetId") \
+    X(AddSubnetIds, "AddSubnetIds") \
+    X(Address, "Address") \
+    X(AddressFamily, "AddressFamily") \
+    X(Addresses, "Addresses") \
+    X(AllAvailabilityZones, "AllAvailabilityZones") \
+    X(AllRegions, "AllRegions") \
+    X(AllocateAddress, "AllocateAddress") \
+    X(AllocationId, "AllocationId") \
+    X(AllocationIds, "AllocationIds") \
+    X(AllowDnsResolutionFromRemoteVpc, "AllowDnsResolutionFromRemoteVpc") \
+    X(AllowEgressFromLocalClassicLinkToRemoteVpc, "AllowEgressFromLocalClassicLinkToRemoteVpc") \
+    X(AllowEgressFromLocalVpcToRemoteClassicLink, "AllowEgressFromLocalVpcToRemoteClassicLink") \
+    X(AllowReassignment, "AllowReassignment") \
+    X(AllowReassociation, "AllowReassociation") \
+    X(AmazonProvidedIpv6CidrBlock, "AmazonProvidedIpv6CidrBlock") \
+    X(ApplianceArn, "ApplianceArn") \
     X(ApplySecurityGroupsToClientVpnTargetNetwork, "ApplySecurityGroupsToClientVpnTargetNetwork") \
+    X(AssignIpv6AddressOnCreation, "AssignIpv6AddressOnCreation") \
+    X(AssignIpv6Addresses, "AssignIpv6Addresses") \
+    X(AssignPrivateIpAddresses, "AssignPrivateIpAddresses") \
+    X(AssignedIpv4Prefixes, "AssignedIpv4Prefixes") \
+    X(AssignedIpv6Addresses, "AssignedIpv6Addresses") \
+    X(AssignedIpv6Prefixes, "AssignedIpv6Prefixes") \
+    X(AssignedPrivateIpAddresses, "AssignedPrivateIpAddresses") \
+    X(AssociateAddress, "AssociateAddress") \
+    X(AssociateDhcpOptions, "AssociateDhcpOptions") \
+    X(AssociatePublicIpAddress, "AssociatePublicIpAddress") \
+    X(AssociateRouteTable, "AssociateRouteTable") \
     X(AssociateSecurityGroupVpc, "AssociateSecurityGroupVpc") \
+    X(AssociateSubnetCidrBlock, "AssociateSubnetCidrBlock") \
+    X(AssociateVpcCidrBlock, "AssociateVpcCidrBlock") \
+    X(AssociatedSubnetId, "AssociatedSubnetId") \
+    X(AssociatedSubnetIds, "AssociatedSubnetIds") \
+    X(AssociatedSubnets, "AssociatedSubnets") \
+    X(Association, "Association") \
+    X(AssociationId, "AssociationId") \
+    X(AssociationState, "AssociationState") \
+    X(Associations, "Associations") \
+    X(AttachInternetGateway, "AttachInternetGateway") \
+    X(AttachTime, "AttachTime") \
+    X(AttachedAppliances, "AttachedAppliances") \
+    X(Attachment, "Attachment") \
+    X(AttachmentId, "AttachmentId") \
+    X(AttachmentState, "AttachmentState") \
+    X(Attachments, "Attachments") \
+    X(Attribute, "Attribute") \
+    X(AttributeName, "AttributeName") \
+    X(AttributeNames, "AttributeNames") \
+    X(AttributeValue, "AttributeValue") \
+    X(AttributeValues, "AttributeValues") \
     X(AuthorizeSecurityGroupEgress, "AuthorizeSecurityGroupEgress") \
     X(AuthorizeSecurityGroupIngress, "AuthorizeSecurityGroupIngress") \
+    X(AutoProvisionZones, "AutoProvisionZones") \
+    X(AutoScalingIps, "AutoScalingIps") \
+    X(AvailabilityMode, "AvailabilityMode") \
+    X(AvailabilityZone, "AvailabilityZone") \
+    X(AvailabilityZoneAddress, "AvailabilityZoneAddress") \
+    X(AvailabilityZoneAddresses, "AvailabilityZoneAddresses") \
+    X(AvailabilityZoneId, "AvailabilityZoneId") \
+    X(AvailabilityZoneIds, "AvailabilityZoneIds") \
+    X(AvailabilityZones, "AvailabilityZones") \
+    X(AvailableIpAddressCount, "AvailableIpAddressCount") \
+    X(BaseEndpointDnsNames, "BaseEndpointDnsNames") \
+    X(BlockPublicAccessStates, "BlockPublicAccessStates") \
+    X(CarrierGatewayId, "CarrierGatewayId") \
+    X(CarrierIp, "CarrierIp") \
+    X(Cidr, "Cidr") \
+    X(CidrBlock, "CidrBlock") \
+    X(CidrBlockAssociation, "CidrBlockAssociation") \
+    X(CidrBlockAssociationSet, "CidrBlockAssociationSet") \
+    X(CidrBlockSet, "CidrBlockSet") \
+    X(CidrBlockState, "CidrBlockState") \
     X(CidrIp, "CidrIp") \
     X(CidrIpv4, "CidrIpv4") \
     X(CidrIpv6, "CidrIpv6") \
+    X(Cidrs, "Cidrs") \
+    X(ClassicLinkDnsSupported, "ClassicLinkDnsSupported") \
+    X(ClassicLinkEnabled, "ClassicLinkEnabled") \
+    X(ClientToken, "ClientToken") \
     X(ClientVpnEndpointId, "ClientVpnEndpointId") \
+    X(Code, "Code") \
+    X(ConnectionTrackingConfiguration, "ConnectionTrackingConfiguration") \
+    X(ConnectionTrackingSpecification, "ConnectionTrackingSpecification") \
+    X(ConnectivityType, "ConnectivityType") \
+    X(CoreNetworkArn, "CoreNetworkArn") \
+    X(CreateDefaultSubnet, "CreateDefaultSubnet") \
+    X(CreateDefaultVpc, "CreateDefaultVpc") \
+    X(CreateDhcpOptions, "CreateDhcpOptions") \
+    X(CreateEgressOnlyInternetGateway, "CreateEgressOnlyInternetGateway") \
+    X(CreateInternetGateway, "CreateInternetGateway") \
+    X(CreateKeyPair, "CreateKeyPair") \
+    X(CreateManagedPrefixList, "CreateManagedPrefixList") \
+    X(CreateNatGateway, "CreateNatGateway") \
+    X(CreateNetworkAcl, "CreateNetworkAcl") \
+    X(CreateNetworkAclEntry, "CreateNetworkAclEntry") \
+    X(CreateNetworkInterface, "CreateNetworkInterface") \
+    X(CreateRoute, "CreateRoute") \
+    X(CreateRouteTable, "CreateRouteTable") \
     X(CreateSecurityGroup, "CreateSecurityGroup") \
+    X(CreateSubnet, "CreateSubnet") \
     X(CreateTags, "CreateTags") \
+    X(CreateTime, "CreateTime") \
+    X(CreateVpc, "CreateVpc") \
+    X(CreateVpcEndpoint, "CreateVpcEndpoint") \
+    X(CreateVpcPeeringConnection, "CreateVpcPeeringConnection") \
+    X(CreationTimestamp, "CreationTimestamp") \
+    X(CurrentVersion, "CurrentVersion") \
+    X(CustomerOwnedIp, "CustomerOwnedIp") \
+    X(CustomerOwnedIpv4Pool, "CustomerOwnedIpv4Pool") \
+    X(DefaultEnaQueueCount, "DefaultEnaQueueCount") \
+    X(DefaultForAz, "DefaultForAz") \
+    X(DeleteDhcpOptions, "DeleteDhcpOptions") \
+    X(DeleteEgressOnlyInternetGateway, "DeleteEgressOnlyInternetGateway") \
+    X(DeleteInternetGateway, "DeleteInternetGateway") \
+    X(DeleteKeyPair, "DeleteKeyPair") \
+    X(DeleteManagedPrefixList, "DeleteManagedPrefixList") \
+    X(DeleteNatGateway, "DeleteNatGateway") \
+    X(DeleteNetworkAcl, "DeleteNetworkAcl") \
+    X(DeleteNetworkAclEntry, "DeleteNetworkAclEntry") \
+    X(DeleteNetworkInterface, "DeleteNetworkInterface") \
+    X(DeleteOnTermination, "DeleteOnTermination") \
+    X(DeleteRoute, "DeleteRoute") \
+    X(DeleteRouteTable, "DeleteRouteTable") \
     X(DeleteSecurityGroup, "DeleteSecurityGroup") \
+    X(DeleteSubnet, "DeleteSubnet") \
     X(DeleteTags, "DeleteTags") \
+    X(DeleteTime, "DeleteTime") \
+    X(DeleteVpc, "DeleteVpc") \
+    X(DeleteVpcEndpoints, "DeleteVpcEndpoints") \
+    X(DeleteVpcPeeringConnection, "DeleteVpcPeeringConnection") \
+    X(DenyAllIgwTraffic, "DenyAllIgwTraffic") \
+    X(DescribeAccountAttributes, "DescribeAccountAttributes") \
+    X(DescribeAddresses, "DescribeAddresses") \
+    X(DescribeAddressesAttribute, "DescribeAddressesAttribute") \
+    X(DescribeAvailabilityZones, "DescribeAvailabilityZones") \
+    X(DescribeDhcpOptions, "DescribeDhcpOptions") \
+    X(DescribeEgressOnlyInternetGateways, "DescribeEgressOnlyInternetGateways") \
+    X(DescribeInternetGateways, "DescribeInternetGateways") \
+    X(DescribeKeyPairs, "DescribeKeyPairs") \
+    X(DescribeManagedPrefixLists, "DescribeManagedPrefixLists") \
+    X(DescribeNatGateways, "DescribeNatGateways") \
+    X(DescribeNetworkAcls, "DescribeNetworkAcls") \
+    X(DescribeNetworkInterfaceAttribute, "DescribeNetworkInterfaceAttribute") \
+    X(DescribeNetworkInterfaces, "DescribeNetworkInterfaces") \
+    X(DescribePrefixLists, "DescribePrefixLists") \
+    X(DescribeRegions, "DescribeRegions") \
+    X(DescribeRouteTables, "DescribeRouteTables") \
     X(DescribeSecurityGroupReferences, "DescribeSecurityGroupReferences") \
     X(DescribeSecurityGroupRules, "DescribeSecurityGroupRules") \
     X(DescribeSecurityGroupVpcAssociations, "DescribeSecurityGroupVpcAssociations") \
     X(DescribeSecurityGroups, "DescribeSecurityGroups") \
     X(DescribeStaleSecurityGroups, "DescribeStaleSecurityGroups") \
+    X(DescribeSubnets, "DescribeSubnets") \
     X(DescribeTags, "DescribeTags") \
+    X(DescribeVpcAttribute, "DescribeVpcAttribute") \
+    X(DescribeVpcClassicLink, "DescribeVpcClassicLink") \
+    X(DescribeVpcClassicLinkDnsSupport, "DescribeVpcClassicLinkDnsSupport") \
+    X(DescribeVpcEndpointServiceConfigurations, "DescribeVpcEndpointServiceConfigurations") \
+    X(DescribeVpcEndpointServices, "DescribeVpcEndpointServices") \
+    X(DescribeVpcEndpoints, "DescribeVpcEndpoints") \
+    X(DescribeVpcPeeringConnections, "DescribeVpcPeeringConnections") \
+    X(DescribeVpcs, "DescribeVpcs") \
     X(Description, "Description") \
+    X(DestinationCidrBlock, "DestinationCidrBlock") \
+    X(DestinationIpv6CidrBlock, "DestinationIpv6CidrBlock") \
+    X(DestinationPrefixListId, "DestinationPrefixListId") \
+    X(DetachInternetGateway, "DetachInternetGateway") \
+    X(DeviceIndex, "DeviceIndex") \
+    X(DhcpConfiguration, "DhcpConfiguration") \
+    X(DhcpConfigurations, "DhcpConfigurations") \
+    X(DhcpOptions, "DhcpOptions") \
+    X(DhcpOptionsId, "DhcpOptionsId") \
+    X(DhcpOptionsIds, "DhcpOptionsIds") \
+    X(DisableLniAtDeviceIndex, "DisableLniAtDeviceIndex") \
+    X(DisassociateAddress, "DisassociateAddress") \
+    X(DisassociateRouteTable, "DisassociateRouteTable") \
     X(DisassociateSecurityGroupVpc, "DisassociateSecurityGroupVpc") \
+    X(DisassociateSubnetCidrBlock, "DisassociateSubnetCidrBlock") \
+    X(DisassociateVpcCidrBlock, "DisassociateVpcCidrBlock") \
+    X(DnsEntries, "DnsEntries") \
+    X(DnsHostnameType, "DnsHostnameType") \
+    X(DnsName, "DnsName") \
+    X(DnsOptions, "DnsOptions") \
+    X(DnsRecordIpType, "DnsRecordIpType") \
+    X(Domain, "Domain") \
     X(DryRun, "DryRun") \
+    X(Egress, "Egress") \
+    X(EgressOnlyInternetGateway, "EgressOnlyInternetGateway") \
+    X(EgressOnlyInternetGatewayExclusion, "EgressOnlyInternetGatewayExclusion") \
+    X(EgressOnlyInternetGatewayId, "EgressOnlyInternetGatewayId") \
+    X(EgressOnlyInternetGatewayIds, "EgressOnlyInternetGatewayIds") \
+    X(EgressOnlyInternetGateways, "EgressOnlyInternetGateways") \
+    X(ElasticFileSystem, "ElasticFileSystem") \
+    X(ElasticFileSystemExclusion, "ElasticFileSystemExclusion") \
+    X(EnaQueueCount, "EnaQueueCount") \
+    X(EnaSrdEnabled, "EnaSrdEnabled") \
+    X(EnaSrdSpecification, "EnaSrdSpecification") \
+    X(EnaSrdUdpEnabled, "EnaSrdUdpEnabled") \
+    X(EnaSrdUdpSpecification, "EnaSrdUdpSpecification") \
+    X(EnableDns64, "EnableDns64") \
+    X(EnableDnsHostnames, "EnableDnsHostnames") \
+    X(EnableDnsSupport, "EnableDnsSupport") \
+    X(EnableLniAtDeviceIndex, "EnableLniAtDeviceIndex") \
+    X(EnableNetworkAddressUsageMetrics, "EnableNetworkAddressUsageMetrics") \
+    X(EnablePrimaryIpv6, "EnablePrimaryIpv6") \
+    X(EnableResourceNameDnsAAAARecord, "EnableResourceNameDnsAAAARecord") \
+    X(EnableResourceNameDnsAAAARecordOnLaunch, "EnableResourceNameDnsAAAARecordOnLaunch") \
+    X(EnableResourceNameDnsARecord, "EnableResourceNameDnsARecord") \
+    X(EnableResourceNameDnsARecordOnLaunch, "EnableResourceNameDnsARecordOnLaunch") \
+    X(EncryptionControl, "EncryptionControl") \
+    X(Endpoint, "Endpoint") \
+    X(Entries, "Entries") \
+    X(Entry, "Entry") \
+    X(Error, "Error") \
+    X(ExpirationTime, "ExpirationTime") \
+    X(FailureCode, "FailureCode") \
+    X(FailureMessage, "FailureMessage") \
+    X(FailureReason, "FailureReason") \
     X(Filter, "Filter") \
     X(Filters, "Filters") \
+    X(From, "From") \
     X(FromPort, "FromPort") \
+    X(GatewayId, "GatewayId") \
+    X(GatewayLoadBalancerArns, "GatewayLoadBalancerArns") \
+    X(Geography, "Geography") \
+    X(GetManagedPrefixListAssociations, "GetManagedPrefixListAssociations") \
+    X(GetManagedPrefixListEntries, "GetManagedPrefixListEntries") \
     X(GetSecurityGroupsForVpc, "GetSecurityGroupsForVpc") \
     X(GroupDescription, "GroupDescription") \
     X(GroupId, "GroupId") \
     X(GroupIds, "GroupIds") \
+    X(GroupLongName, "GroupLongName") \
     X(GroupName, "GroupName") \
     X(GroupNames, "GroupNames") \
     X(GroupOwnerId, "GroupOwnerId") \
     X(Groups, "Groups") \
+    X(HiddenByDefault, "HiddenByDefault") \
+    X(HostedZoneId, "HostedZoneId") \
+    X(HostnameType, "HostnameType") \
+    X(Icmp, "Icmp") \
+    X(IcmpTypeCode, "IcmpTypeCode") \
+    X(ImportKeyPair, "ImportKeyPair") \
+    X(IncludeManagedResources, "IncludeManagedResources") \
+    X(IncludePublicKey, "IncludePublicKey") \
+    X(InstanceId, "InstanceId") \
+    X(InstanceOwnerId, "InstanceOwnerId") \
+    X(InstanceTenancy, "InstanceTenancy") \
+    X(InterfaceType, "InterfaceType") \
+    X(Interface_Gateway_GatewayLoadBal_878a42c0, "Interface, Gateway, GatewayLoadBalancer, Resource, ServiceNetwork, Tunnel") \
+    X(InternetGateway, "InternetGateway") \
+    X(InternetGatewayBlockMode, "InternetGatewayBlockMode") \
+    X(InternetGatewayExclusion, "InternetGatewayExclusion") \
+    X(InternetGatewayId, "InternetGatewayId") \
+    X(InternetGatewayIds, "InternetGatewayIds") \
+    X(InternetGateways, "InternetGateways") \
+    X(IpAddress, "IpAddress") \
+    X(IpAddressType, "IpAddressType") \
+    X(IpOwnerId, "IpOwnerId") \
     X(IpPermissions, "IpPermissions") \
     X(IpPermissionsEgress, "IpPermissionsEgress") \
+    X(IpPrefixes, "IpPrefixes") \
     X(IpProtocol, "IpProtocol") \
     X(IpRanges, "IpRanges") \
+    X(IpSource, "IpSource") \
+    X(IpamPoolId, "IpamPoolId") \
+    X(IpamPrefixListResolverSyncEnabled, "IpamPrefixListResolverSyncEnabled") \
+    X(IpamPrefixListResolverTargetId, "IpamPrefixListResolverTargetId") \
+    X(Ipv4, "Ipv4") \
+    X(Ipv4IpamPoolId, "Ipv4IpamPoolId") \
+    X(Ipv4NetmaskLength, "Ipv4NetmaskLength") \
+    X(Ipv4Prefix, "Ipv4Prefix") \
+    X(Ipv4PrefixCount, "Ipv4PrefixCount") \
+    X(Ipv4Prefixes, "Ipv4Prefixes") \
+    X(Ipv6, "Ipv6") \
+    X(Ipv6Address, "Ipv6Address") \
+    X(Ipv6AddressAttribute, "Ipv6AddressAttribute") \
+    X(Ipv6AddressCount, "Ipv6AddressCount") \
+    X(Ipv6Addresses, "Ipv6Addresses") \
+    X(Ipv6CidrBlock, "Ipv6CidrBlock") \
+    X(Ipv6CidrBlockAssociation, "Ipv6CidrBlockAssociation") \
+    X(Ipv6CidrBlockAssociationSet, "Ipv6CidrBlockAssociationSet") \
+    X(Ipv6CidrBlockNetworkBorderGroup, "Ipv6CidrBlockNetworkBorderGroup") \
+    X(Ipv6CidrBlockSet, "Ipv6CidrBlockSet") \
+    X(Ipv6CidrBlockState, "Ipv6CidrBlockState") \
+    X(Ipv6IpamPoolId, "Ipv6IpamPoolId") \
+    X(Ipv6Native, "Ipv6Native") \
+    X(Ipv6NetmaskLength, "Ipv6NetmaskLength") \
+    X(Ipv6Pool, "Ipv6Pool") \
+    X(Ipv6Prefix, "Ipv6Prefix") \
+    X(Ipv6PrefixCount, "Ipv6PrefixCount") \
+    X(Ipv6Prefixes, "Ipv6Prefixes") \
     X(Ipv6Ranges, "Ipv6Ranges") \
+    X(IsDefault, "IsDefault") \
     X(IsEgress, "IsEgress") \
+    X(IsPrimary, "IsPrimary") \
+    X(IsPrimaryIpv6, "IsPrimaryIpv6") \
     X(Item, "Item") \
     X(Key, "Key") \
+    X(KeyFingerprint, "KeyFingerprint") \
+    X(KeyFormat, "KeyFormat") \
+    X(KeyMaterial, "KeyMaterial") \
+    X(KeyName, "KeyName") \
+    X(KeyNames, "KeyNames") \
+    X(KeyPairId, "KeyPairId") \
+    X(KeyPairIds, "KeyPairIds") \
+    X(KeyPairs, "KeyPairs") \
+    X(KeyType, "KeyType") \
+    X(Lambda, "Lambda") \
+    X(LambdaExclusion, "LambdaExclusion") \
+    X(LastError, "LastError") \
+    X(LocalGatewayId, "LocalGatewayId") \
+    X(LocalTarget, "LocalTarget") \
+    X(MacAddress, "MacAddress") \
+    X(Main, "Main") \
+    X(Managed, "Managed") \
+    X(ManagesVpcEndpoints, "ManagesVpcEndpoints") \
+    X(MapCustomerOwnedIpOnLaunch, "MapCustomerOwnedIpOnLaunch") \
+    X(MapPublicIpOnLaunch, "MapPublicIpOnLaunch") \
+    X(MaxEntries, "MaxEntries") \
     X(MaxResults, "MaxResults") \
     X(Member, "Member") \
+    X(Message, "Message") \
+    X(Messages, "Messages") \
+    X(Mode, "Mode") \
+    X(ModificationState, "ModificationState") \
+    X(ModifyManagedPrefixList, "ModifyManagedPrefixList") \
+    X(ModifyNetworkInterfaceAttribute, "ModifyNetworkInterfaceAttribute") \
     X(ModifySecurityGroupRules, "ModifySecurityGroupRules") \
+    X(ModifySubnetAttribute, "ModifySubnetAttribute") \
+    X(ModifyVpcAttribute, "ModifyVpcAttribute") \
+    X(ModifyVpcEndpoint, "ModifyVpcEndpoint") \
+    X(ModifyVpcPeeringConnectionOptions, "ModifyVpcPeeringConnectionOptions") \
+    X(ModifyVpcTenancy, "ModifyVpcTenancy") \
     X(Name, "Name") \
+    X(NatGateway, "NatGateway") \
+    X(NatGatewayAddresses, "NatGatewayAddresses") \
+    X(NatGatewayExclusion, "NatGatewayExclusion") \
+    X(NatGatewayId, "NatGatewayId") \
+    X(NatGatewayIds, "NatGatewayIds") \
+    X(NatGateways, "NatGateways") \
+    X(NetworkAcl, "NetworkAcl") \
+    X(NetworkAclAssociationId, "NetworkAclAssociationId") \
+    X(NetworkAclId, "NetworkAclId") \
+    X(NetworkAclIds, "NetworkAclIds") \
+    X(NetworkAcls, "NetworkAcls") \
+    X(NetworkBorderGroup, "NetworkBorderGroup") \
+    X(NetworkCardIndex, "NetworkCardIndex") \
+    X(NetworkInterface, "NetworkInterface") \
+    X(NetworkInterfaceId, "NetworkInterfaceId") \
+    X(NetworkInterfaceIds, "NetworkInterfaceIds") \
+    X(NetworkInterfaceOwnerId, "NetworkInterfaceOwnerId") \
+    X(NetworkInterfaces, "NetworkInterfaces") \
+    X(NetworkLoadBalancerArns, "NetworkLoadBalancerArns") \
+    X(NewAssociationId, "NewAssociationId") \
     X(NextToken, "NextToken") \
+    X(OdbNetworkArn, "OdbNetworkArn") \
+    X(Operator, "Operator") \
+    X(OptInStatus, "OptInStatus") \
+    X(Origin, "Origin") \
+    X(OutpostArn, "OutpostArn") \
+    X(Owner, "Owner") \
     X(OwnerId, "OwnerId") \
+    X(ParentZoneId, "ParentZoneId") \
+    X(ParentZoneName, "ParentZoneName") \
+    X(PayerResponsibilities, "PayerResponsibilities") \
+    X(PayerResponsibility, "PayerResponsibility") \
+    X(PayerResponsibilityType, "PayerResponsibilityType") \
+    X(PeerOwnerId, "PeerOwnerId") \
+    X(PeerRegion, "PeerRegion") \
+    X(PeerVpcId, "PeerVpcId") \
+    X(PeeringOptions, "PeeringOptions") \
     X(PeeringStatus, "PeeringStatus") \
+    X(PolicyDocument, "PolicyDocument") \
+    X(PortRange, "PortRange") \
+    X(PrefixList, "PrefixList") \
+    X(PrefixListArn, "PrefixListArn") \
+    X(PrefixListAssociations, "PrefixListAssociations") \
     X(PrefixListId, "PrefixListId") \
     X(PrefixListIds, "PrefixListIds") \
+    X(PrefixListName, "PrefixListName") \
+    X(PrefixLists, "PrefixLists") \
+    X(PreviousVersion, "PreviousVersion") \
+    X(Primary, "Primary") \
     X(PrimaryVpcId, "PrimaryVpcId") \
+    X(Principal, "Principal") \
+    X(PrivateDnsEnabled, "PrivateDnsEnabled") \
+    X(PrivateDnsHostnameTypeOnLaunch, "PrivateDnsHostnameTypeOnLaunch") \
+    X(PrivateDnsName, "PrivateDnsName") \
+    X(PrivateDnsNameConfiguration, "PrivateDnsNameConfiguration") \
+    X(PrivateDnsNameOptionsOnLaunch, "PrivateDnsNameOptionsOnLaunch") \
+    X(PrivateDnsNameVerificationState, "PrivateDnsNameVerificationState") \
+    X(PrivateDnsNames, "PrivateDnsNames") \
+    X(PrivateDnsOnlyForInboundResolverEndpoint, "PrivateDnsOnlyForInboundResolverEndpoint") \
+    X(PrivateDnsPreference, "PrivateDnsPreference") \
+    X(PrivateDnsSpecifiedDomain, "PrivateDnsSpecifiedDomain") \
+    X(PrivateDnsSpecifiedDomains, "PrivateDnsSpecifiedDomains") \
+    X(PrivateIp, "PrivateIp") \
+    X(PrivateIpAddress, "PrivateIpAddress") \
+    X(PrivateIpAddresses, "PrivateIpAddresses") \
+    X(PropagatingVgws, "PropagatingVgws") \
+    X(Protocol, "Protocol") \
+    X(ProvisionTime, "ProvisionTime") \
+    X(Provisioned, "Provisioned") \
+    X(ProvisionedBandwidth, "ProvisionedBandwidth") \
+    X(PtrRecord, "PtrRecord") \
+    X(PtrRecordUpdate, "PtrRecordUpdate") \
+    X(PublicDnsName, "PublicDnsName") \
+    X(PublicDualStackDnsName, "PublicDualStackDnsName") \
+    X(PublicIp, "PublicIp") \
+    X(PublicIpDnsNameOptions, "PublicIpDnsNameOptions") \
+    X(PublicIps, "PublicIps") \
+    X(PublicIpv4DnsName, "PublicIpv4DnsName") \
+    X(PublicIpv4Pool, "PublicIpv4Pool") \
+    X(PublicIpv6DnsName, "PublicIpv6DnsName") \
+    X(PublicKey, "PublicKey") \
+    X(PublicKeyMaterial, "PublicKeyMaterial") \
+    X(Reason, "Reason") \
     X(ReferencedGroupId, "ReferencedGroupId") \
     X(ReferencedGroupInfo, "ReferencedGroupInfo") \
     X(ReferencingVpcId, "ReferencingVpcId") \
+    X(Region, "Region") \
+    X(RegionName, "RegionName") \
+    X(RegionNames, "RegionNames") \
+    X(Regions, "Regions") \
+    X(RejectVpcPeeringConnection, "RejectVpcPeeringConnection") \
+    X(ReleaseAddress, "ReleaseAddress") \
+    X(RemoteAccessEnabled, "RemoteAccessEnabled") \
+    X(RemoveEntries, "RemoveEntries") \
+    X(RemoveEntry, "RemoveEntry") \
+    X(RemoveRouteTableId, "RemoveRouteTableId") \
+    X(RemoveRouteTableIds, "RemoveRouteTableIds") \
+    X(RemoveSecurityGroupId, "RemoveSecurityGroupId") \
+    X(RemoveSecurityGroupIds, "RemoveSecurityGroupIds") \
+    X(RemoveSubnetId, "RemoveSubnetId") \
+    X(RemoveSubnetIds, "RemoveSubnetIds") \
+    X(ReplaceNetworkAclAssociation, "ReplaceNetworkAclAssociation") \
+    X(ReplaceNetworkAclEntry, "ReplaceNetworkAclEntry") \
+    X(ReplaceRoute, "ReplaceRoute") \
+    X(ReplaceRouteTableAssociation, "ReplaceRouteTableAssociation") \
+    X(RequestTime, "RequestTime") \
+    X(Requested, "Requested") \
+    X(RequesterId, "RequesterId") \
+    X(RequesterManaged, "RequesterManaged") \
+    X(RequesterPeeringConnectionOptions, "RequesterPeeringConnectionOptions") \
+    X(RequesterVpcInfo, "RequesterVpcInfo") \
+    X(ResetNetworkInterfaceAttribute, "ResetNetworkInterfaceAttribute") \
+    X(ResetPolicy, "ResetPolicy") \
+    X(ResourceConfigurationArn, "ResourceConfigurationArn") \
+    X(ResourceExclusions, "ResourceExclusions") \
     X(ResourceId, "ResourceId") \
+    X(ResourceOwner, "ResourceOwner") \
     X(ResourceType, "ResourceType") \
     X(Resources, "Resources") \
+    X(RestoreManagedPrefixListVersion, "RestoreManagedPrefixListVersion") \
     X(Return, "Return") \
+    X(ReturnCode, "ReturnCode") \
+    X(ReturnValue, "ReturnValue") \
     X(RevokeSecurityGroupEgress, "RevokeSecurityGroupEgress") \
     X(RevokeSecurityGroupIngress, "RevokeSecurityGroupIngress") \
     X(RevokedSecurityGroupRules, "RevokedSecurityGroupRules") \
+    X(RouteTable, "RouteTable") \
+    X(RouteTableAssociationId, "RouteTableAssociationId") \
+    X(RouteTableId, "RouteTableId") \
+    X(RouteTableIds, "RouteTableIds") \
+    X(RouteTables, "RouteTables") \
+    X(Routes, "Routes") \
+    X(RuleAction, "RuleAction") \
+    X(RuleNumber, "RuleNumber") \
+    X(Scope, "Scope") \
+    X(SecondaryAllocationId, "SecondaryAllocationId") \
+    X(SecondaryAllocationIds, "SecondaryAllocationIds") \
+    X(SecondaryPrivateIpAddress, "SecondaryPrivateIpAddress") \
+    X(SecondaryPrivateIpAddressCount, "SecondaryPrivateIpAddressCount") \
+    X(SecondaryPrivateIpAddresses, "SecondaryPrivateIpAddresses") \
     X(SecurityGroupArn, "SecurityGroupArn") \
     X(SecurityGroupForVpcs, "SecurityGroupForVpcs") \
     X(SecurityGroupId, "SecurityGroupId") \
@@ -77,20 +503,58 @@
     X(SecurityGroupRules, "SecurityGroupRules") \
     X(SecurityGroupVpcAssociations, "SecurityGroupVpcAssociations") \
     X(SecurityGroups, "SecurityGroups") \
+    X(ServiceConfigurations, "ServiceConfigurations") \
+    X(ServiceDetails, "ServiceDetails") \
+    X(ServiceId, "ServiceId") \
+    X(ServiceIds, "ServiceIds") \
+    X(ServiceManaged, "ServiceManaged") \
+    X(ServiceName, "ServiceName") \
+    X(ServiceNames, "ServiceNames") \
+    X(ServiceNetworkArn, "ServiceNetworkArn") \
+    X(ServiceRegion, "ServiceRegion") \
+    X(ServiceRegions, "ServiceRegions") \
+    X(ServiceState, "ServiceState") \
+    X(ServiceType, "ServiceType") \
+    X(SourceDestCheck, "SourceDestCheck") \
     X(SourceSecurityGroupName, "SourceSecurityGroupName") \
     X(SourceSecurityGroupOwnerId, "SourceSecurityGroupOwnerId") \
     X(StaleIpPermissions, "StaleIpPermissions") \
     X(StaleIpPermissionsEgress, "StaleIpPermissionsEgress") \
     X(StaleSecurityGroupSet, "StaleSecurityGroupSet") \
     X(State, "State") \
+    X(StateMessage, "StateMessage") \
     X(StateReason, "StateReason") \
+    X(Status, "Status") \
+    X(StatusMessage, "StatusMessage") \
+    X(SubGeography, "SubGeography") \
+    X(Subnet, "Subnet") \
+    X(SubnetArn, "SubnetArn") \
+    X(SubnetConfiguration, "SubnetConfiguration") \
+    X(SubnetConfigurations, "SubnetConfigurations") \
+    X(SubnetId, "SubnetId") \
+    X(SubnetIds, "SubnetIds") \
+    X(Subnets, "Subnets") \
+    X(SupportedIpAddressTypes, "SupportedIpAddressTypes") \
+    X(SupportedRegions, "SupportedRegions") \
     X(Tag, "Tag") \
+    X(TagSet, "TagSet") \
     X(TagSpecification, "TagSpecification") \
     X(TagSpecifications, "TagSpecifications") \
     X(Tags, "Tags") \
+    X(TargetVersion, "TargetVersion") \
+    X(TcpEstablishedTimeout, "TcpEstablishedTimeout") \
+    X(To, "To") \
     X(ToPort, "ToPort") \
     X(TransitGatewayId, "TransitGatewayId") \
+    X(Type, "Type") \
+    X(UdpStreamTimeout, "UdpStreamTimeout") \
+    X(UdpTimeout, "UdpTimeout") \
+    X(UnassignIpv6Addresses, "UnassignIpv6Addresses") \
+    X(UnassignPrivateIpAddresses, "UnassignPrivateIpAddresses") \
+    X(UnassignedIpv6Addresses, "UnassignedIpv6Addresses") \
+    X(UnassignedIpv6Prefixes, "UnassignedIpv6Prefixes") \
     X(UnknownIpPermissions, "UnknownIpPermissions") \
+    X(Unsuccessful, "Unsuccessful") \
     X(UpdateSecurityGroupRuleDescriptionsEgress, "UpdateSecurityGroupRuleDescriptionsEgress") \
     X(UpdateSecurityGroupRuleDescriptionsIngress, "UpdateSecurityGroupRuleDescriptionsIngress") \
     X(UserId, "UserId") \
@@ -99,43 +563,355 @@
     X(ValidateSecurityGroupQuotasForInterface, "ValidateSecurityGroupQuotasForInterface") \
     X(Value, "Value") \
     X(Values, "Values") \
+    X(Version, "Version") \
+    X(VirtualPrivateGateway, "VirtualPrivateGateway") \
+    X(VirtualPrivateGatewayExclusion, "VirtualPrivateGatewayExclusion") \
+    X(Vpc, "Vpc") \
+    X(VpcEncryptionControl, "VpcEncryptionControl") \
+    X(VpcEncryptionControlId, "VpcEncryptionControlId") \
+    X(VpcEndpoint, "VpcEndpoint") \
+    X(VpcEndpointId, "VpcEndpointId") \
+    X(VpcEndpointIds, "VpcEndpointIds") \
+    X(VpcEndpointPolicySupported, "VpcEndpointPolicySupported") \
+    X(VpcEndpointType, "VpcEndpointType") \
+    X(VpcEndpoints, "VpcEndpoints") \
     X(VpcId, "VpcId") \
+    X(VpcIds, "VpcIds") \
+    X(VpcLattice, "VpcLattice") \
+    X(VpcLatticeExclusion, "VpcLatticeExclusion") \
     X(VpcOwnerId, "VpcOwnerId") \
+    X(VpcPeering, "VpcPeering") \
+    X(VpcPeeringConnection, "VpcPeeringConnection") \
     X(VpcPeeringConnectionId, "VpcPeeringConnectionId") \
+    X(VpcPeeringConnectionIds, "VpcPeeringConnectionIds") \
+    X(VpcPeeringConnections, "VpcPeeringConnections") \
+    X(VpcPeeringExclusion, "VpcPeeringExclusion") \
+    X(Vpcs, "Vpcs") \
+    X(ZoneId, "ZoneId") \
+    X(ZoneIds, "ZoneIds") \
+    X(ZoneName, "ZoneName") \
+    X(ZoneNames, "ZoneNames") \
+    X(ZoneType, "ZoneType") \
+    X(acceptanceRequired, "acceptanceRequired") \
+    X(accepterPeeringConnectionOptions, "accepterPeeringConnectionOptions") \
+    X(accepterVpcInfo, "accepterVpcInfo") \
+    X(accountAttributeSet, "accountAttributeSet") \
+    X(addressFamily, "addressFamily") \
+    X(addressSet, "addressSet") \
+    X(addressesSet, "addressesSet") \
+    X(allocationId, "allocationId") \
+    X(allowDnsResolutionFromRemoteVpc, "allowDnsResolutionFromRemoteVpc") \
+    X(allowEgressFromLocalClassicLinkToRemoteVpc, "allowEgressFromLocalClassicLinkToRemoteVpc") \
+    X(allowEgressFromLocalVpcToRemoteClassicLink, "allowEgressFromLocalVpcToRemoteClassicLink") \
+    X(allowReassignment, "allowReassignment") \
+    X(allowReassociation, "allowReassociation") \
+    X(allow_deny_32053e8f, "allow, deny") \
+    X(amazonProvidedIpv6CidrBlock, "amazonProvidedIpv6CidrBlock") \
+    X(applianceArn, "applianceArn") \
+    X(assignIpv6AddressOnCreation, "assignIpv6AddressOnCreation") \
+    X(assignedIpv4PrefixSet, "assignedIpv4PrefixSet") \
+    X(assignedIpv6Addresses, "assignedIpv6Addresses") \
+    X(assignedIpv6PrefixSet, "assignedIpv6PrefixSet") \
+    X(assignedPrivateIpAddressesSet, "assignedPrivateIpAddressesSet") \
+    X(associatePublicIpAddress, "associatePublicIpAddress") \
+    X(associatedSubnetSet, "associatedSubnetSet") \
+    X(association, "association") \
+    X(associationId, "associationId") \
+    X(associationSet, "associationSet") \
+    X(associationState, "associationState") \
+    X(attachTime, "attachTime") \
+    X(attachedApplianceSet, "attachedApplianceSet") \
+    X(attachment, "attachment") \
+    X(attachmentId, "attachmentId") \
+    X(attachmentSet, "attachmentSet") \
+    X(attachmentState, "attachmentState") \
+    X(attribute, "attribute") \
+    X(attributeName, "attributeName") \
+    X(attributeValue, "attributeValue") \
+    X(attributeValueSet, "attributeValueSet") \
+    X(autoProvisionZones, "autoProvisionZones") \
+    X(autoScalingIps, "autoScalingIps") \
+    X(availabilityMode, "availabilityMode") \
+    X(availabilityZone, "availabilityZone") \
+    X(availabilityZoneId, "availabilityZoneId") \
+    X(availabilityZoneIdSet, "availabilityZoneIdSet") \
+    X(availabilityZoneInfo, "availabilityZoneInfo") \
+    X(availabilityZoneSet, "availabilityZoneSet") \
+    X(availableIpAddressCount, "availableIpAddressCount") \
+    X(baseEndpointDnsNameSet, "baseEndpointDnsNameSet") \
+    X(blockPublicAccessStates, "blockPublicAccessStates") \
+    X(carrierGatewayId, "carrierGatewayId") \
+    X(carrierIp, "carrierIp") \
+    X(cidr, "cidr") \
+    X(cidrBlock, "cidrBlock") \
+    X(cidrBlockAssociation, "cidrBlockAssociation") \
+    X(cidrBlockAssociationSet, "cidrBlockAssociationSet") \
+    X(cidrBlockSet, "cidrBlockSet") \
+    X(cidrBlockState, "cidrBlockState") \
     X(cidrIp, "cidrIp") \
     X(cidrIpv4, "cidrIpv4") \
     X(cidrIpv6, "cidrIpv6") \
+    X(cidrSet, "cidrSet") \
+    X(classicLinkDnsSupported, "classicLinkDnsSupported") \
+    X(classicLinkEnabled, "classicLinkEnabled") \
+    X(clientToken, "clientToken") \
+    X(code, "code") \
+    X(connectionTrackingConfiguration, "connectionTrackingConfiguration") \
+    X(connectivityType, "connectivityType") \
+    X(coreNetworkArn, "coreNetworkArn") \
+    X(createTime, "createTime") \
+    X(creationTimestamp, "creationTimestamp") \
+    X(customerOwnedIp, "customerOwnedIp") \
+    X(customerOwnedIpv4Pool, "customerOwnedIpv4Pool") \
+    X(default, "default") \
+    X(defaultForAz, "defaultForAz") \
+    X(default_dedicated_host_1ab8a732, "default, dedicated, host") \
+    X(deleteOnTermination, "deleteOnTermination") \
+    X(deleteTime, "deleteTime") \
+    X(denyAllIgwTraffic, "denyAllIgwTraffic") \
     X(description, "description") \
+    X(description_groupSet_sourceDestC_7b158100, "description, groupSet, sourceDestCheck, attachment, associatePublicIpAddress") \
+    X(destinationCidrBlock, "destinationCidrBlock") \
+    X(destinationIpv6CidrBlock, "destinationIpv6CidrBlock") \
+    X(destinationPrefixListId, "destinationPrefixListId") \
+    X(deviceIndex, "deviceIndex") \
+    X(dhcpConfiguration, "dhcpConfiguration") \
+    X(dhcpConfigurationSet, "dhcpConfigurationSet") \
+    X(dhcpOptions, "dhcpOptions") \
+    X(dhcpOptionsId, "dhcpOptionsId") \
+    X(dhcpOptionsSet, "dhcpOptionsSet") \
+    X(dnsEntrySet, "dnsEntrySet") \
+    X(dnsHostnameType, "dnsHostnameType") \
+    X(dnsName, "dnsName") \
+    X(dnsOptions, "dnsOptions") \
+    X(dnsRecordIpType, "dnsRecordIpType") \
+    X(domain, "domain") \
+    X(domain_name_70ede0ce, "domain-name") \
     X(dryRun, "dryRun") \
+    X(efa_efa_only_branch_trunk_aa19b632, "efa, efa-only, branch, trunk") \
+    X(egress, "egress") \
+    X(egressOnlyInternetGateway, "egressOnlyInternetGateway") \
+    X(egressOnlyInternetGatewayId, "egressOnlyInternetGatewayId") \
+    X(egressOnlyInternetGatewaySet, "egressOnlyInternetGatewaySet") \
+    X(elasticFileSystem, "elasticFileSystem") \
+    X(enaQueueCount, "enaQueueCount") \
+    X(enaSrdEnabled, "enaSrdEnabled") \
+    X(enaSrdSpecification, "enaSrdSpecification") \
+    X(enaSrdUdpEnabled, "enaSrdUdpEnabled") \
+    X(enaSrdUdpSpecification, "enaSrdUdpSpecification") \
+    X(enableDns64, "enableDns64") \
+    X(enableDnsHostnames, "enableDnsHostnames") \
+    X(enableDnsSupport, "enableDnsSupport") \
+    X(enableDnsSupport_enableDnsHostna_b9bf17c2, "enableDnsSupport, enableDnsHostnames, enableNetworkAddressUsageMetrics") \
+    X(enableLniAtDeviceIndex, "enableLniAtDeviceIndex") \
+    X(enableNetworkAddressUsageMetrics, "enableNetworkAddressUsageMetrics") \
+    X(enableResourceNameDnsAAAARecord, "enableResourceNameDnsAAAARecord") \
+    X(enableResourceNameDnsARecord, "enableResourceNameDnsARecord") \
+    X(enable_disable_d4ba996f, "enable, disable") \
+    X(encryptionControl, "encryptionControl") \
+    X(entrySet, "entrySet") \
+    X(error, "error") \
+    X(expirationTime, "expirationTime") \
+    X(failureCode, "failureCode") \
+    X(failureMessage, "failureMessage") \
+    X(failureReason, "failureReason") \
+    X(filter, "filter") \
+    X(from, "from") \
     X(fromPort, "fromPort") \
+    X(gatewayId, "gatewayId") \
+    X(gatewayLoadBalancerArnSet, "gatewayLoadBalancerArnSet") \
+    X(geographySet, "geographySet") \
     X(groupDescription, "groupDescription") \
     X(groupId, "groupId") \
+    X(groupLongName, "groupLongName") \
     X(groupName, "groupName") \
     X(groupOwnerId, "groupOwnerId") \
+    X(groupSet, "groupSet") \
     X(groups, "groups") \
+    X(hiddenByDefault, "hiddenByDefault") \
+    X(hostedZoneId, "hostedZoneId") \
+    X(hostnameType, "hostnameType") \
+    X(icmpTypeCode, "icmpTypeCode") \
+    X(instanceId, "instanceId") \
+    X(instanceOwnerId, "instanceOwnerId") \
+    X(instanceTenancy, "instanceTenancy") \
+    X(interfaceType, "interfaceType") \
+    X(internetGateway, "internetGateway") \
+    X(internetGatewayBlockMode, "internetGatewayBlockMode") \
+    X(internetGatewayId, "internetGatewayId") \
+    X(internetGatewaySet, "internetGatewaySet") \
+    X(ipAddress, "ipAddress") \
+    X(ipAddressType, "ipAddressType") \
+    X(ipOwnerId, "ipOwnerId") \
     X(ipPermissions, "ipPermissions") \
     X(ipPermissionsEgress, "ipPermissionsEgress") \
+    X(ipPrefixSet, "ipPrefixSet") \
     X(ipProtocol, "ipProtocol") \
     X(ipRanges, "ipRanges") \
+    X(ipSource, "ipSource") \
+    X(ip_name_resource_name_c8e9fce2, "ip-name, resource-name") \
+    X(ipamPrefixListResolverSyncEnabled, "ipamPrefixListResolverSyncEnabled") \
+    X(ipamPrefixListResolverTargetId, "ipamPrefixListResolverTargetId") \
+    X(ipv4Prefix, "ipv4Prefix") \
+    X(ipv4PrefixSet, "ipv4PrefixSet") \
+    X(ipv4_dualstack_ipv6_2faf519c, "ipv4, dualstack, ipv6") \
+    X(ipv4_dualstack_ipv6_service_defi_3e6b7ad6, "ipv4, dualstack, ipv6, service-defined") \
+    X(ipv6Address, "ipv6Address") \
+    X(ipv6AddressAttribute, "ipv6AddressAttribute") \
+    X(ipv6AddressCount, "ipv6AddressCount") \
+    X(ipv6Addresses, "ipv6Addresses") \
+    X(ipv6AddressesSet, "ipv6AddressesSet") \
+    X(ipv6CidrBlock, "ipv6CidrBlock") \
+    X(ipv6CidrBlockAssociation, "ipv6CidrBlockAssociation") \
+    X(ipv6CidrBlockAssociationSet, "ipv6CidrBlockAssociationSet") \
+    X(ipv6CidrBlockSet, "ipv6CidrBlockSet") \
+    X(ipv6CidrBlockState, "ipv6CidrBlockState") \
+    X(ipv6Native, "ipv6Native") \
+    X(ipv6Pool, "ipv6Pool") \
+    X(ipv6Prefix, "ipv6Prefix") \
+    X(ipv6PrefixSet, "ipv6PrefixSet") \
     X(ipv6Ranges, "ipv6Ranges") \
+    X(isDefault, "isDefault") \
     X(isEgress, "isEgress") \
+    X(isPrimary, "isPrimary") \
+    X(isPrimaryIpv6, "isPrimaryIpv6") \
     X(item, "item") \
     X(key, "key") \
+    X(keyFingerprint, "keyFingerprint") \
+    X(keyMaterial, "keyMaterial") \
+    X(keyName, "keyName") \
+    X(keyPairId, "keyPairId") \
+    X(keySet, "keySet") \
+    X(keyType, "keyType") \
+    X(lambda, "lambda") \
+    X(lastError, "lastError") \
+    X(localGatewayId, "localGatewayId") \
+    X(macAddress, "macAddress") \
+    X(main, "main") \
+    X(managed, "managed") \
+    X(managesVpcEndpoints, "managesVpcEndpoints") \
+    X(mapCustomerOwnedIpOnLaunch, "mapCustomerOwnedIpOnLaunch") \
+    X(mapPublicIpOnLaunch, "mapPublicIpOnLaunch") \
+    X(maxEntries, "maxEntries") \
     X(maxResults, "maxResults") \
     X(member, "member") \
+    X(message, "message") \
+    X(messageSet, "messageSet") \
+    X(mode, "mode") \
+    X(modificationState, "modificationState") \
+    X(monitor_enforce_3573ef86, "monitor, enforce") \
+    X(name, "name") \
+    X(natGateway, "natGateway") \
+    X(natGatewayAddressSet, "natGatewayAddressSet") \
+    X(natGatewayId, "natGatewayId") \
+    X(natGatewaySet, "natGatewaySet") \
+    X(networkAcl, "networkAcl") \
+    X(networkAclAssociationId, "networkAclAssociationId") \
+    X(networkAclId, "networkAclId") \
+    X(networkAclSet, "networkAclSet") \
+    X(networkBorderGroup, "networkBorderGroup") \
+    X(networkCardIndex, "networkCardIndex") \
+    X(networkInterface, "networkInterface") \
+    X(networkInterfaceId, "networkInterfaceId") \
+    X(networkInterfaceIdSet, "networkInterfaceIdSet") \
+    X(networkInterfaceOwnerId, "networkInterfaceOwnerId") \
+    X(networkInterfaceSet, "networkInterfaceSet") \
+    X(networkLoadBalancerArnSet, "networkLoadBalancerArnSet") \
+    X(newAssociationId, "newAssociationId") \
     X(nextToken, "nextToken") \
+    X(odbNetworkArn, "odbNetworkArn") \
+    X(operator, "operator") \
+    X(optInStatus, "optInStatus") \
+    X(origin, "origin") \
+    X(outpostArn, "outpostArn") \
+    X(owner, "owner") \
     X(ownerId, "ownerId") \
+    X(parentZoneId, "parentZoneId") \
+    X(parentZoneName, "parentZoneName") \
+    X(payerResponsibility, "payerResponsibility") \
+    X(payerResponsibilitySet, "payerResponsibilitySet") \
+    X(payerResponsibilityType, "payerResponsibilityType") \
+    X(peerOwnerId, "peerOwnerId") \
+    X(peerVpcId, "peerVpcId") \
+    X(peeringOptions, "peeringOptions") \
     X(peeringStatus, "peeringStatus") \
+    X(pem_ppk_a13bf572, "pem, ppk") \
+    X(policyDocument, "policyDocument") \
+    X(portRange, "portRange") \
+    X(prefixList, "prefixList") \
+    X(prefixListArn, "prefixListArn") \
+    X(prefixListAssociationSet, "prefixListAssociationSet") \
     X(prefixListId, "prefixListId") \
     X(prefixListIds, "prefixListIds") \
+    X(prefixListName, "prefixListName") \
+    X(prefixListSet, "prefixListSet") \
+    X(primary, "primary") \
     X(primaryVpcId, "primaryVpcId") \
+    X(principal, "principal") \
+    X(privateDnsEnabled, "privateDnsEnabled") \
+    X(privateDnsName, "privateDnsName") \
+    X(privateDnsNameConfiguration, "privateDnsNameConfiguration") \
+    X(privateDnsNameOptionsOnLaunch, "privateDnsNameOptionsOnLaunch") \
+    X(privateDnsNameSet, "privateDnsNameSet") \
+    X(privateDnsNameVerificationState, "privateDnsNameVerificationState") \
+    X(privateDnsOnlyForInboundResolverEndpoint, "privateDnsOnlyForInboundResolverEndpoint") \
+    X(privateDnsPreference, "privateDnsPreference") \
+    X(privateDnsSpecifiedDomainSet, "privateDnsSpecifiedDomainSet") \
+    X(privateIp, "privateIp") \
+    X(privateIpAddress, "privateIpAddress") \
+    X(privateIpAddresses, "privateIpAddresses") \
+    X(privateIpAddressesSet, "privateIpAddressesSet") \
+    X(private_public_0b8133cb, "private, public") \
+    X(propagatingVgwSet, "propagatingVgwSet") \
+    X(protocol, "protocol") \
+    X(provisionTime, "provisionTime") \
+    X(provisioned, "provisioned") \
+    X(provisionedBandwidth, "provisionedBandwidth") \
+    X(ptrRecord, "ptrRecord") \
+    X(ptrRecordUpdate, "ptrRecordUpdate") \
+    X(publicDnsName, "publicDnsName") \
+    X(publicDualStackDnsName, "publicDualStackDnsName") \
+    X(publicIp, "publicIp") \
+    X(publicIpDnsNameOptions, "publicIpDnsNameOptions") \
+    X(publicIpv4DnsName, "publicIpv4DnsName") \
+    X(publicIpv4Pool, "publicIpv4Pool") \
+    X(publicIpv6DnsName, "publicIpv6DnsName") \
+    X(publicKey, "publicKey") \
+    X(publicKeyMaterial, "publicKeyMaterial") \
+    X(reason, "reason") \
     X(referencedGroupId, "referencedGroupId") \
     X(referencedGroupInfo, "referencedGroupInfo") \
     X(referencingVpcId, "referencingVpcId") \
+    X(region, "region") \
+    X(regionEndpoint, "regionEndpoint") \
+    X(regionInfo, "regionInfo") \
+    X(regionName, "regionName") \
+    X(remoteAccessEnabled, "remoteAccessEnabled") \
+    X(requestTime, "requestTime") \
+    X(requested, "requested") \
+    X(requesterId, "requesterId") \
+    X(requesterManaged, "requesterManaged") \
+    X(requesterPeeringConnectionOptions, "requesterPeeringConnectionOptions") \
+    X(requesterVpcInfo, "requesterVpcInfo") \
+    X(resourceConfigurationArn, "resourceConfigurationArn") \
+    X(resourceExclusions, "resourceExclusions") \
     X(resourceId, "resourceId") \
+    X(resourceOwner, "resourceOwner") \
     X(resourceType, "resourceType") \
     X(return, "return") \
+    X(returnCode, "returnCode") \
     X(revokedSecurityGroupRuleSet, "revokedSecurityGroupRuleSet") \
+    X(routeSet, "routeSet") \
+    X(routeTable, "routeTable") \
+    X(routeTableAssociationId, "routeTableAssociationId") \
+    X(routeTableId, "routeTableId") \
+    X(routeTableIdSet, "routeTableIdSet") \
+    X(routeTableSet, "routeTableSet") \
+    X(rsa_ed25519_9af5f4e3, "rsa, ed25519") \
+    X(ruleAction, "ruleAction") \
+    X(ruleNumber, "ruleNumber") \
+    X(scope, "scope") \
+    X(secondaryPrivateIpAddressCount, "secondaryPrivateIpAddressCount") \
     X(securityGroupArn, "securityGroupArn") \
     X(securityGroupForVpcSet, "securityGroupForVpcSet") \
     X(securityGroupIds, "securityGroupIds") \
@@ -145,45 +921,266 @@
     X(securityGroupRuleId, "securityGroupRuleId") \
     X(securityGroupRuleSet, "securityGroupRuleSet") \
     X(securityGroupVpcAssociationSet, "securityGroupVpcAssociationSet") \
+    X(serviceConfigurationSet, "serviceConfigurationSet") \
+    X(serviceDetailSet, "serviceDetailSet") \
+    X(serviceId, "serviceId") \
+    X(serviceManaged, "serviceManaged") \
+    X(serviceName, "serviceName") \
+    X(serviceNameSet, "serviceNameSet") \
+    X(serviceNetworkArn, "serviceNetworkArn") \
+    X(serviceRegion, "serviceRegion") \
+    X(serviceState, "serviceState") \
+    X(serviceType, "serviceType") \
+    X(sourceDestCheck, "sourceDestCheck") \
     X(sourceSecurityGroupName, "sourceSecurityGroupName") \
     X(sourceSecurityGroupOwnerId, "sourceSecurityGroupOwnerId") \
     X(staleIpPermissions, "staleIpPermissions") \
     X(staleIpPermissionsEgress, "staleIpPermissionsEgress") \
     X(staleSecurityGroupSet, "staleSecurityGroupSet") \
     X(state, "state") \
+    X(stateMessage, "stateMessage") \
     X(stateReason, "stateReason") \
+    X(status, "status") \
+    X(statusMessage, "statusMessage") \
+    X(subGeographySet, "subGeographySet") \
+    X(subnet, "subnet") \
+    X(subnetArn, "subnetArn") \
+    X(subnetId, "subnetId") \
+    X(subnetIdSet, "subnetIdSet") \
+    X(subnetSet, "subnetSet") \
+    X(supportedIpAddressTypeSet, "supportedIpAddressTypeSet") \
+    X(supportedRegionSet, "supportedRegionSet") \
+    X(supported_platforms_default_vpc_2ed5672c, "supported-platforms, default-vpc") \
     X(tag, "tag") \
     X(tagSet, "tagSet") \
+    X(tcpEstablishedTimeout, "tcpEstablishedTimeout") \
+    X(to, "to") \
     X(toPort, "toPort") \
     X(transitGatewayId, "transitGatewayId") \
+    X(type, "type") \
+    X(udpStreamTimeout, "udpStreamTimeout") \
+    X(udpTimeout, "udpTimeout") \
+    X(unassignedIpv6Addresses, "unassignedIpv6Addresses") \
+    X(unassignedIpv6PrefixSet, "unassignedIpv6PrefixSet") \
     X(unknownIpPermissionSet, "unknownIpPermissionSet") \
+    X(unsuccessful, "unsuccessful") \
     X(userId, "userId") \
     X(valid, "valid") \
     X(value, "value") \
+    X(valueSet, "valueSet") \
+    X(version, "version") \
+    X(virtualPrivateGateway, "virtualPrivateGateway") \
+    X(vpc, "vpc") \
+    X(vpcEncryptionControlId, "vpcEncryptionControlId") \
+    X(vpcEndpoint, "vpcEndpoint") \
+    X(vpcEndpointId, "vpcEndpointId") \
+    X(vpcEndpointPolicySupported, "vpcEndpointPolicySupported") \
+    X(vpcEndpointSet, "vpcEndpointSet") \
+    X(vpcEndpointType, "vpcEndpointType") \
     X(vpcId, "vpcId") \
+    X(vpcLattice, "vpcLattice") \
     X(vpcOwnerId, "vpcOwnerId") \
-    X(vpcPeeringConnectionId, "vpcPeeringConnectionId")
+    X(vpcPeering, "vpcPeering") \
+    X(vpcPeeringConnection, "vpcPeeringConnection") \
+    X(vpcPeeringConnectionId, "vpcPeeringConnectionId") \
+    X(vpcPeeringConnectionSet, "vpcPeeringConnectionSet") \
+    X(vpcSet, "vpcSet") \
+    X(vpc_standard_5a5cfd05, "vpc, standard") \
+    X(vpcs, "vpcs") \
+    X(zonal_regional_09b3a592, "zonal, regional") \
+    X(zoneId, "zoneId") \
+    X(zoneName, "zoneName") \
+    X(zoneState, "zoneState") \
+    X(zoneType, "zoneType")
 DEFINE_TEXTS(TEXTS);
 
 enum {
     S_none,
+    S_AcceptVpcPeeringConnectionRequest,
+    S_AcceptVpcPeeringConnectionResult,
+    S_AccountAttribute,
+    S_AccountAttributeList,
+    S_AccountAttributeName,
+    S_AccountAttributeNameStringList,
+    S_AccountAttributeValue,
+    S_AccountAttributeValueList,
+    S_AddPrefixListEntries,
+    S_AddPrefixListEntry,
+    S_Address,
+    S_AddressAttribute,
+    S_AddressAttributeName,
+    S_AddressList,
+    S_AddressMaxResults,
+    S_AddressSet,
+    S_AllocateAddressRequest,
+    S_AllocateAddressResult,
+    S_AllocationId,
+    S_AllocationIdList,
+    S_AllocationIds,
     S_ApplySecurityGroupsToClientVpnTargetNetworkRequest,
     S_ApplySecurityGroupsToClientVpnTargetNetworkResult,
+    S_AssignIpv6AddressesRequest,
+    S_AssignIpv6AddressesResult,
+    S_AssignPrivateIpAddressesRequest,
+    S_AssignPrivateIpAddressesResult,
+    S_AssignedPrivateIpAddress,
+    S_AssignedPrivateIpAddressList,
+    S_AssociateAddressRequest,
+    S_AssociateAddressResult,
+    S_AssociateDhcpOptionsRequest,
+    S_AssociateRouteTableRequest,
+    S_AssociateRouteTableResult,
     S_AssociateSecurityGroupVpcRequest,
     S_AssociateSecurityGroupVpcResult,
+    S_AssociateSubnetCidrBlockRequest,
+    S_AssociateSubnetCidrBlockResult,
+    S_AssociateVpcCidrBlockRequest,
+    S_AssociateVpcCidrBlockResult,
+    S_AssociatedSubnetList,
+    S_AttachInternetGatewayRequest,
+    S_AttachmentEnaSrdSpecification,
+    S_AttachmentEnaSrdUdpSpecification,
+    S_AttachmentStatus,
+    S_AttributeBooleanValue,
+    S_AttributeValue,
     S_AuthorizeSecurityGroupEgressRequest,
     S_AuthorizeSecurityGroupEgressResult,
     S_AuthorizeSecurityGroupIngressRequest,
     S_AuthorizeSecurityGroupIngressResult,
+    S_AutoProvisionZonesState,
+    S_AutoScalingIpsState,
+    S_AvailabilityMode,
+    S_AvailabilityZone,
+    S_AvailabilityZoneAddress,
+    S_AvailabilityZoneAddresses,
+    S_AvailabilityZoneGeography,
+    S_AvailabilityZoneGeographyList,
+    S_AvailabilityZoneId,
+    S_AvailabilityZoneList,
+    S_AvailabilityZoneMessage,
+    S_AvailabilityZoneMessageList,
+    S_AvailabilityZoneName,
+    S_AvailabilityZoneOptInStatus,
+    S_AvailabilityZoneState,
+    S_AvailabilityZoneSubGeography,
+    S_AvailabilityZoneSubGeographyList,
+    S_Blob,
+    S_BlockPublicAccessMode,
+    S_BlockPublicAccessStates,
     S_Boolean,
+    S_BoxedBoolean,
+    S_CarrierGatewayId,
+    S_CidrBlock,
+    S_CidrBlockSet,
+    S_ClassicLinkDnsSupport,
+    S_ClassicLinkDnsSupportList,
     S_ClientVpnEndpointId,
     S_ClientVpnSecurityGroupIdSet,
+    S_CoipPoolId,
+    S_ConnectionTrackingConfiguration,
+    S_ConnectionTrackingSpecificationRequest,
+    S_ConnectivityType,
+    S_CoreNetworkArn,
+    S_CreateDefaultSubnetRequest,
+    S_CreateDefaultSubnetResult,
+    S_CreateDefaultVpcRequest,
+    S_CreateDefaultVpcResult,
+    S_CreateDhcpOptionsRequest,
+    S_CreateDhcpOptionsResult,
+    S_CreateEgressOnlyInternetGatewayRequest,
+    S_CreateEgressOnlyInternetGatewayResult,
+    S_CreateInternetGatewayRequest,
+    S_CreateInternetGatewayResult,
+    S_CreateKeyPairRequest,
+    S_CreateManagedPrefixListRequest,
+    S_CreateManagedPrefixListResult,
+    S_CreateNatGatewayRequest,
+    S_CreateNatGatewayResult,
+    S_CreateNetworkAclEntryRequest,
+    S_CreateNetworkAclRequest,
+    S_CreateNetworkAclResult,
+    S_CreateNetworkInterfaceRequest,
+    S_CreateNetworkInterfaceResult,
+    S_CreateRouteRequest,
+    S_CreateRouteResult,
+    S_CreateRouteTableRequest,
+    S_CreateRouteTableResult,
     S_CreateSecurityGroupRequest,
     S_CreateSecurityGroupResult,
+    S_CreateSubnetRequest,
+    S_CreateSubnetResult,
     S_CreateTagsRequest,
+    S_CreateVpcEndpointRequest,
+    S_CreateVpcEndpointResult,
+    S_CreateVpcPeeringConnectionRequest,
+    S_CreateVpcPeeringConnectionResult,
+    S_CreateVpcRequest,
+    S_CreateVpcResult,
+    S_DateTime,
+    S_DefaultingDhcpOptionsId,
+    S_DeleteDhcpOptionsRequest,
+    S_DeleteEgressOnlyInternetGatewayRequest,
+    S_DeleteEgressOnlyInternetGatewayResult,
+    S_DeleteInternetGatewayRequest,
+    S_DeleteKeyPairRequest,
+    S_DeleteKeyPairResult,
+    S_DeleteManagedPrefixListRequest,
+    S_DeleteManagedPrefixListResult,
+    S_DeleteNatGatewayRequest,
+    S_DeleteNatGatewayResult,
+    S_DeleteNetworkAclEntryRequest,
+    S_DeleteNetworkAclRequest,
+    S_DeleteNetworkInterfaceRequest,
+    S_DeleteRouteRequest,
+    S_DeleteRouteTableRequest,
     S_DeleteSecurityGroupRequest,
     S_DeleteSecurityGroupResult,
+    S_DeleteSubnetRequest,
     S_DeleteTagsRequest,
+    S_DeleteVpcEndpointsRequest,
+    S_DeleteVpcEndpointsResult,
+    S_DeleteVpcPeeringConnectionRequest,
+    S_DeleteVpcPeeringConnectionResult,
+    S_DeleteVpcRequest,
+    S_DescribeAccountAttributesRequest,
+    S_DescribeAccountAttributesResult,
+    S_DescribeAddressesAttributeRequest,
+    S_DescribeAddressesAttributeResult,
+    S_DescribeAddressesRequest,
+    S_DescribeAddressesResult,
+    S_DescribeAvailabilityZonesRequest,
+    S_DescribeAvailabilityZonesResult,
+    S_DescribeDhcpOptionsMaxResults,
+    S_DescribeDhcpOptionsRequest,
+    S_DescribeDhcpOptionsResult,
+    S_DescribeEgressOnlyInternetGatewaysMaxResults,
+    S_DescribeEgressOnlyInternetGatewaysRequest,
+    S_DescribeEgressOnlyInternetGatewaysResult,
+    S_DescribeInternetGatewaysMaxResults,
+    S_DescribeInternetGatewaysRequest,
+    S_DescribeInternetGatewaysResult,
+    S_DescribeKeyPairsRequest,
+    S_DescribeKeyPairsResult,
+    S_DescribeManagedPrefixListsRequest,
+    S_DescribeManagedPrefixListsResult,
+    S_DescribeNatGatewaysMaxResults,
+    S_DescribeNatGatewaysRequest,
+    S_DescribeNatGatewaysResult,
+    S_DescribeNetworkAclsMaxResults,
+    S_DescribeNetworkAclsRequest,
+    S_DescribeNetworkAclsResult,
+    S_DescribeNetworkInterfaceAttributeRequest,
+    S_DescribeNetworkInterfaceAttributeResult,
+    S_DescribeNetworkInterfacesMaxResults,
+    S_DescribeNetworkInterfacesRequest,
+    S_DescribeNetworkInterfacesResult,
+    S_DescribePrefixListsRequest,
+    S_DescribePrefixListsResult,
+    S_DescribeRegionsRequest,
+    S_DescribeRegionsResult,
+    S_DescribeRouteTablesMaxResults,
+    S_DescribeRouteTablesRequest,
+    S_DescribeRouteTablesResult,
     S_DescribeSecurityGroupReferencesRequest,
     S_DescribeSecurityGroupReferencesResult,
     S_DescribeSecurityGroupRulesMaxResults,
@@ -199,36 +1196,254 @@ enum {
     S_DescribeStaleSecurityGroupsNextToken,
     S_DescribeStaleSecurityGroupsRequest,
     S_DescribeStaleSecurityGroupsResult,
+    S_DescribeSubnetsMaxResults,
+    S_DescribeSubnetsRequest,
+    S_DescribeSubnetsResult,
     S_DescribeTagsRequest,
     S_DescribeTagsResult,
+    S_DescribeVpcAttributeRequest,
+    S_DescribeVpcAttributeResult,
+    S_DescribeVpcClassicLinkDnsSupportMaxResults,
+    S_DescribeVpcClassicLinkDnsSupportNextToken,
+    S_DescribeVpcClassicLinkDnsSupportRequest,
+    S_DescribeVpcClassicLinkDnsSupportResult,
+    S_DescribeVpcClassicLinkRequest,
+    S_DescribeVpcClassicLinkResult,
+    S_DescribeVpcEndpointServiceConfigurationsRequest,
+    S_DescribeVpcEndpointServiceConfigurationsResult,
+    S_DescribeVpcEndpointServicesRequest,
+    S_DescribeVpcEndpointServicesResult,
+    S_DescribeVpcEndpointsRequest,
+    S_DescribeVpcEndpointsResult,
+    S_DescribeVpcPeeringConnectionsMaxResults,
+    S_DescribeVpcPeeringConnectionsRequest,
+    S_DescribeVpcPeeringConnectionsResult,
+    S_DescribeVpcsMaxResults,
+    S_DescribeVpcsRequest,
+    S_DescribeVpcsResult,
+    S_DetachInternetGatewayRequest,
+    S_DhcpConfiguration,
+    S_DhcpConfigurationList,
+    S_DhcpConfigurationValueList,
+    S_DhcpOptions,
+    S_DhcpOptionsId,
+    S_DhcpOptionsIdStringList,
+    S_DhcpOptionsList,
+    S_DisassociateAddressRequest,
+    S_DisassociateRouteTableRequest,
     S_DisassociateSecurityGroupVpcRequest,
     S_DisassociateSecurityGroupVpcResult,
     S_DisassociateSecurityGroupVpcSecurityGroupId,
+    S_DisassociateSubnetCidrBlockRequest,
+    S_DisassociateSubnetCidrBlockResult,
+    S_DisassociateVpcCidrBlockRequest,
+    S_DisassociateVpcCidrBlockResult,
+    S_DnsEntry,
+    S_DnsEntrySet,
+    S_DnsNameState,
+    S_DnsOptions,
+    S_DnsOptionsSpecification,
+    S_DnsRecordIpType,
+    S_DomainType,
+    S_EgressOnlyInternetGateway,
+    S_EgressOnlyInternetGatewayId,
+    S_EgressOnlyInternetGatewayIdList,
+    S_EgressOnlyInternetGatewayList,
+    S_EipAllocationPublicIp,
+    S_ElasticIpAssociationId,
+    S_EnaSrdSpecification,
+    S_EnaSrdUdpSpecification,
     S_Filter,
     S_FilterList,
+    S_GetManagedPrefixListAssociationsMaxResults,
+    S_GetManagedPrefixListAssociationsRequest,
+    S_GetManagedPrefixListAssociationsResult,
+    S_GetManagedPrefixListEntriesRequest,
+    S_GetManagedPrefixListEntriesResult,
     S_GetSecurityGroupsForVpcRequest,
     S_GetSecurityGroupsForVpcRequestMaxResults,
     S_GetSecurityGroupsForVpcResult,
     S_GroupIdStringList,
+    S_GroupIdentifier,
+    S_GroupIdentifierList,
+    S_GroupIdentifierSet,
     S_GroupIds,
     S_GroupNameStringList,
+    S_HostnameType,
+    S_IcmpTypeCode,
+    S_ImportKeyPairRequest,
+    S_ImportKeyPairResult,
+    S_InstanceId,
+    S_InstanceIpv6Address,
+    S_InstanceIpv6AddressList,
     S_Integer,
+    S_InternetGateway,
+    S_InternetGatewayAttachment,
+    S_InternetGatewayAttachmentList,
+    S_InternetGatewayId,
+    S_InternetGatewayIdList,
+    S_InternetGatewayList,
+    S_IpAddressType,
+    S_IpList,
     S_IpPermission,
     S_IpPermissionList,
+    S_IpPrefixList,
     S_IpRange,
     S_IpRangeList,
     S_IpRanges,
+    S_IpSource,
+    S_IpamPoolId,
+    S_Ipv4PoolEc2Id,
+    S_Ipv4PrefixList,
+    S_Ipv4PrefixSpecification,
+    S_Ipv4PrefixSpecificationRequest,
+    S_Ipv4PrefixesList,
+    S_Ipv6AddressAttribute,
+    S_Ipv6AddressList,
+    S_Ipv6CidrBlock,
+    S_Ipv6CidrBlockSet,
+    S_Ipv6PoolEc2Id,
+    S_Ipv6PrefixList,
+    S_Ipv6PrefixSpecification,
+    S_Ipv6PrefixSpecificationRequest,
+    S_Ipv6PrefixesList,
     S_Ipv6Range,
     S_Ipv6RangeList,
+    S_KeyFormat,
+    S_KeyNameStringList,
+    S_KeyPair,
+    S_KeyPairId,
+    S_KeyPairIdStringList,
+    S_KeyPairInfo,
+    S_KeyPairList,
+    S_KeyPairName,
+    S_KeyPairNameWithResolver,
+    S_KeyType,
+    S_LastError,
+    S_LocalGatewayId,
+    S_Long,
+    S_ManagedPrefixList,
+    S_ManagedPrefixListSet,
+    S_MillisecondDateTime,
+    S_ModifyManagedPrefixListRequest,
+    S_ModifyManagedPrefixListResult,
+    S_ModifyNetworkInterfaceAttributeRequest,
     S_ModifySecurityGroupRulesRequest,
     S_ModifySecurityGroupRulesResult,
+    S_ModifySubnetAttributeRequest,
+    S_ModifyVpcAttributeRequest,
+    S_ModifyVpcEndpointRequest,
+    S_ModifyVpcEndpointResult,
+    S_ModifyVpcPeeringConnectionOptionsRequest,
+    S_ModifyVpcPeeringConnectionOptionsResult,
+    S_ModifyVpcTenancyRequest,
+    S_ModifyVpcTenancyResult,
+    S_NatGateway,
+    S_NatGatewayAddress,
+    S_NatGatewayAddressList,
+    S_NatGatewayAddressStatus,
+    S_NatGatewayApplianceModifyState,
+    S_NatGatewayApplianceState,
+    S_NatGatewayApplianceType,
+    S_NatGatewayAttachedAppliance,
+    S_NatGatewayAttachedApplianceList,
+    S_NatGatewayId,
+    S_NatGatewayIdStringList,
+    S_NatGatewayList,
+    S_NatGatewayState,
+    S_NetmaskLength,
+    S_NetworkAcl,
+    S_NetworkAclAssociation,
+    S_NetworkAclAssociationId,
+    S_NetworkAclAssociationList,
+    S_NetworkAclEntry,
+    S_NetworkAclEntryList,
+    S_NetworkAclId,
+    S_NetworkAclIdStringList,
+    S_NetworkAclList,
+    S_NetworkInterface,
+    S_NetworkInterfaceAssociation,
+    S_NetworkInterfaceAttachment,
+    S_NetworkInterfaceAttachmentChanges,
+    S_NetworkInterfaceAttachmentId,
+    S_NetworkInterfaceAttribute,
+    S_NetworkInterfaceCreationType,
+    S_NetworkInterfaceId,
+    S_NetworkInterfaceIdList,
+    S_NetworkInterfaceIpv6Address,
+    S_NetworkInterfaceIpv6AddressesList,
+    S_NetworkInterfaceList,
+    S_NetworkInterfacePrivateIpAddress,
+    S_NetworkInterfacePrivateIpAddressList,
+    S_NetworkInterfaceStatus,
+    S_NetworkInterfaceType,
+    S_NewDhcpConfiguration,
+    S_NewDhcpConfigurationList,
+    S_NextToken,
+    S_OdbNetworkArn,
+    S_OperatorRequest,
+    S_OperatorResponse,
+    S_PayerResponsibility,
+    S_PayerResponsibilityEntry,
+    S_PayerResponsibilityScope,
+    S_PayerResponsibilitySet,
+    S_PayerResponsibilityType,
+    S_PeeringConnectionOptions,
+    S_PeeringConnectionOptionsRequest,
+    S_PortRange,
+    S_PrefixList,
+    S_PrefixListAssociation,
+    S_PrefixListAssociationSet,
+    S_PrefixListEntry,
+    S_PrefixListEntrySet,
     S_PrefixListId,
     S_PrefixListIdList,
     S_PrefixListIdSet,
+    S_PrefixListMaxResults,
     S_PrefixListResourceId,
+    S_PrefixListResourceIdStringList,
+    S_PrefixListSet,
+    S_PrefixListState,
+    S_PrivateDnsDetails,
+    S_PrivateDnsDetailsSet,
+    S_PrivateDnsNameConfiguration,
+    S_PrivateDnsNameOptionsOnLaunch,
+    S_PrivateDnsSpecifiedDomainSet,
+    S_PrivateIpAddressCount,
+    S_PrivateIpAddressSpecification,
+    S_PrivateIpAddressSpecificationList,
+    S_PrivateIpAddressStringList,
+    S_PropagatingVgw,
+    S_PropagatingVgwList,
+    S_ProvisionedBandwidth,
+    S_PtrUpdateStatus,
+    S_PublicIpAddress,
+    S_PublicIpDnsNameOptions,
+    S_PublicIpStringList,
     S_ReferencedSecurityGroup,
+    S_Region,
+    S_RegionGeography,
+    S_RegionGeographyList,
+    S_RegionList,
+    S_RegionNameStringList,
+    S_RejectVpcPeeringConnectionRequest,
+    S_RejectVpcPeeringConnectionResult,
+    S_ReleaseAddressRequest,
+    S_RemovePrefixListEntries,
+    S_RemovePrefixListEntry,
+    S_ReplaceNetworkAclAssociationRequest,
+    S_ReplaceNetworkAclAssociationResult,
+    S_ReplaceNetworkAclEntryRequest,
+    S_ReplaceRouteRequest,
+    S_ReplaceRouteTableAssociationRequest,
+    S_ReplaceRouteTableAssociationResult,
+    S_ResetNetworkInterfaceAttributeRequest,
+    S_ResourceArn,
+    S_ResourceConfigurationArn,
     S_ResourceIdList,
     S_ResourceType,
+    S_RestoreManagedPrefixListVersionRequest,
+    S_RestoreManagedPrefixListVersionResult,
     S_ReturnOnly,
     S_RevokeSecurityGroupEgressRequest,
     S_RevokeSecurityGroupEgressResult,
@@ -236,11 +1451,28 @@ enum {
     S_RevokeSecurityGroupIngressResult,
     S_RevokedSecurityGroupRule,
     S_RevokedSecurityGroupRuleList,
+    S_Route,
+    S_RouteGatewayId,
+    S_RouteList,
+    S_RouteOrigin,
+    S_RouteState,
+    S_RouteTable,
+    S_RouteTableAssociation,
+    S_RouteTableAssociationId,
+    S_RouteTableAssociationList,
+    S_RouteTableAssociationState,
+    S_RouteTableAssociationStateCode,
+    S_RouteTableId,
+    S_RouteTableIdStringList,
+    S_RouteTableList,
+    S_RuleAction,
     S_SecurityGroup,
     S_SecurityGroupForVpc,
     S_SecurityGroupForVpcList,
     S_SecurityGroupId,
     S_SecurityGroupIdList,
+    S_SecurityGroupIdStringList,
+    S_SecurityGroupIdentifier,
     S_SecurityGroupList,
     S_SecurityGroupName,
     S_SecurityGroupReference,
@@ -257,11 +1489,42 @@ enum {
     S_SecurityGroupVpcAssociation,
     S_SecurityGroupVpcAssociationList,
     S_SecurityGroupVpcAssociationState,
+    S_SensitiveUserData,
+    S_ServiceConfiguration,
+    S_ServiceConfigurationSet,
+    S_ServiceConnectivityType,
+    S_ServiceDetail,
+    S_ServiceDetailSet,
+    S_ServiceManaged,
+    S_ServiceNetworkArn,
+    S_ServiceState,
+    S_ServiceType,
+    S_ServiceTypeDetail,
+    S_ServiceTypeDetailSet,
     S_StaleIpPermission,
     S_StaleIpPermissionSet,
     S_StaleSecurityGroup,
     S_StaleSecurityGroupSet,
+    S_State,
     S_String,
+    S_Subnet,
+    S_SubnetCidrAssociationId,
+    S_SubnetCidrBlockState,
+    S_SubnetCidrBlockStateCode,
+    S_SubnetConfiguration,
+    S_SubnetConfigurationsList,
+    S_SubnetId,
+    S_SubnetIdList,
+    S_SubnetIdStringList,
+    S_SubnetIpPrefixes,
+    S_SubnetIpPrefixesList,
+    S_SubnetIpv6CidrBlockAssociation,
+    S_SubnetIpv6CidrBlockAssociationSet,
+    S_SubnetList,
+    S_SubnetState,
+    S_SupportedIpAddressTypes,
+    S_SupportedRegionDetail,
+    S_SupportedRegionSet,
     S_Tag,
     S_TagDescription,
     S_TagDescriptionList,
@@ -269,6 +1532,14 @@ enum {
     S_TagSpecification,
     S_TagSpecificationList,
     S_TaggableResourceId,
+    S_Tenancy,
+    S_TransitGatewayId,
+    S_UnassignIpv6AddressesRequest,
+    S_UnassignIpv6AddressesResult,
+    S_UnassignPrivateIpAddressesRequest,
+    S_UnsuccessfulItem,
+    S_UnsuccessfulItemError,
+    S_UnsuccessfulItemSet,
     S_UpdateSecurityGroupRuleDescriptionsEgressRequest,
     S_UpdateSecurityGroupRuleDescriptionsEgressResult,
     S_UpdateSecurityGroupRuleDescriptionsIngressRequest,
@@ -279,27 +1550,213 @@ enum {
     S_ValidateSecurityGroupQuotasForInterfaceRequest,
     S_ValidateSecurityGroupQuotasForInterfaceResult,
     S_ValueStringList,
+    S_Vpc,
+    S_VpcAttributeName,
+    S_VpcCidrAssociationId,
+    S_VpcCidrBlockAssociation,
+    S_VpcCidrBlockAssociationSet,
+    S_VpcCidrBlockState,
+    S_VpcCidrBlockStateCode,
+    S_VpcClassicLink,
+    S_VpcClassicLinkIdList,
+    S_VpcClassicLinkList,
+    S_VpcEncryptionControl,
+    S_VpcEncryptionControlConfiguration,
+    S_VpcEncryptionControlExclusion,
+    S_VpcEncryptionControlExclusionState,
+    S_VpcEncryptionControlExclusionStateInput,
+    S_VpcEncryptionControlExclusions,
+    S_VpcEncryptionControlId,
+    S_VpcEncryptionControlMode,
+    S_VpcEncryptionControlState,
+    S_VpcEndpoint,
+    S_VpcEndpointId,
+    S_VpcEndpointIdList,
+    S_VpcEndpointRouteTableIdList,
+    S_VpcEndpointSecurityGroupIdList,
+    S_VpcEndpointServiceId,
+    S_VpcEndpointServiceIdList,
+    S_VpcEndpointSet,
+    S_VpcEndpointSubnetIdList,
+    S_VpcEndpointType,
     S_VpcId,
+    S_VpcIdStringList,
+    S_VpcIpv6CidrBlockAssociation,
+    S_VpcIpv6CidrBlockAssociationSet,
+    S_VpcList,
+    S_VpcPeeringConnection,
+    S_VpcPeeringConnectionId,
+    S_VpcPeeringConnectionIdList,
+    S_VpcPeeringConnectionIdWithResolver,
+    S_VpcPeeringConnectionList,
+    S_VpcPeeringConnectionOptionsDescription,
+    S_VpcPeeringConnectionStateReason,
+    S_VpcPeeringConnectionStateReasonCode,
+    S_VpcPeeringConnectionVpcInfo,
+    S_VpcState,
+    S_VpcTenancy,
+    S_ZoneIdStringList,
+    S_ZoneNameStringList,
 };
 
 enum {
     M_none,
-    M_ApplySecurityGroupsToClientVpnTargetNetworkRequest = M_none + 1,
+    M_AcceptVpcPeeringConnectionRequest = M_none + 1,
+    M_AcceptVpcPeeringConnectionResult = M_AcceptVpcPeeringConnectionRequest + 2,
+    M_AccountAttribute = M_AcceptVpcPeeringConnectionResult + 1,
+    M_AccountAttributeList = M_AccountAttribute + 2,
+    M_AccountAttributeNameStringList = M_AccountAttributeList + 1,
+    M_AccountAttributeValue = M_AccountAttributeNameStringList + 1,
+    M_AccountAttributeValueList = M_AccountAttributeValue + 1,
+    M_AddPrefixListEntries = M_AccountAttributeValueList + 1,
+    M_AddPrefixListEntry = M_AddPrefixListEntries + 1,
+    M_Address = M_AddPrefixListEntry + 2,
+    M_AddressAttribute = M_Address + 16,
+    M_AddressList = M_AddressAttribute + 4,
+    M_AddressSet = M_AddressList + 1,
+    M_AllocateAddressRequest = M_AddressSet + 1,
+    M_AllocateAddressResult = M_AllocateAddressRequest + 8,
+    M_AllocationIdList = M_AllocateAddressResult + 8,
+    M_AllocationIds = M_AllocationIdList + 1,
+    M_ApplySecurityGroupsToClientVpnTargetNetworkRequest = M_AllocationIds + 1,
     M_ApplySecurityGroupsToClientVpnTargetNetworkResult = M_ApplySecurityGroupsToClientVpnTargetNetworkRequest + 4,
-    M_AssociateSecurityGroupVpcRequest = M_ApplySecurityGroupsToClientVpnTargetNetworkResult + 1,
+    M_AssignIpv6AddressesRequest = M_ApplySecurityGroupsToClientVpnTargetNetworkResult + 1,
+    M_AssignIpv6AddressesResult = M_AssignIpv6AddressesRequest + 5,
+    M_AssignPrivateIpAddressesRequest = M_AssignIpv6AddressesResult + 3,
+    M_AssignPrivateIpAddressesResult = M_AssignPrivateIpAddressesRequest + 6,
+    M_AssignedPrivateIpAddress = M_AssignPrivateIpAddressesResult + 3,
+    M_AssignedPrivateIpAddressList = M_AssignedPrivateIpAddress + 1,
+    M_AssociateAddressRequest = M_AssignedPrivateIpAddressList + 1,
+    M_AssociateAddressResult = M_AssociateAddressRequest + 7,
+    M_AssociateDhcpOptionsRequest = M_AssociateAddressResult + 1,
+    M_AssociateRouteTableRequest = M_AssociateDhcpOptionsRequest + 3,
+    M_AssociateRouteTableResult = M_AssociateRouteTableRequest + 5,
+    M_AssociateSecurityGroupVpcRequest = M_AssociateRouteTableResult + 2,
     M_AssociateSecurityGroupVpcResult = M_AssociateSecurityGroupVpcRequest + 3,
-    M_AuthorizeSecurityGroupEgressRequest = M_AssociateSecurityGroupVpcResult + 1,
+    M_AssociateSubnetCidrBlockRequest = M_AssociateSecurityGroupVpcResult + 1,
+    M_AssociateSubnetCidrBlockResult = M_AssociateSubnetCidrBlockRequest + 4,
+    M_AssociateVpcCidrBlockRequest = M_AssociateSubnetCidrBlockResult + 2,
+    M_AssociateVpcCidrBlockResult = M_AssociateVpcCidrBlockRequest + 10,
+    M_AssociatedSubnetList = M_AssociateVpcCidrBlockResult + 3,
+    M_AttachInternetGatewayRequest = M_AssociatedSubnetList + 1,
+    M_AttachmentEnaSrdSpecification = M_AttachInternetGatewayRequest + 3,
+    M_AttachmentEnaSrdUdpSpecification = M_AttachmentEnaSrdSpecification + 2,
+    M_AttributeBooleanValue = M_AttachmentEnaSrdUdpSpecification + 1,
+    M_AttributeValue = M_AttributeBooleanValue + 1,
+    M_AuthorizeSecurityGroupEgressRequest = M_AttributeValue + 1,
     M_AuthorizeSecurityGroupEgressResult = M_AuthorizeSecurityGroupEgressRequest + 10,
     M_AuthorizeSecurityGroupIngressRequest = M_AuthorizeSecurityGroupEgressResult + 2,
     M_AuthorizeSecurityGroupIngressResult = M_AuthorizeSecurityGroupIngressRequest + 11,
-    M_ClientVpnSecurityGroupIdSet = M_AuthorizeSecurityGroupIngressResult + 2,
-    M_CreateSecurityGroupRequest = M_ClientVpnSecurityGroupIdSet + 1,
+    M_AvailabilityZone = M_AuthorizeSecurityGroupIngressResult + 2,
+    M_AvailabilityZoneAddress = M_AvailabilityZone + 14,
+    M_AvailabilityZoneAddresses = M_AvailabilityZoneAddress + 3,
+    M_AvailabilityZoneGeography = M_AvailabilityZoneAddresses + 1,
+    M_AvailabilityZoneGeographyList = M_AvailabilityZoneGeography + 1,
+    M_AvailabilityZoneList = M_AvailabilityZoneGeographyList + 1,
+    M_AvailabilityZoneMessage = M_AvailabilityZoneList + 1,
+    M_AvailabilityZoneMessageList = M_AvailabilityZoneMessage + 1,
+    M_AvailabilityZoneSubGeography = M_AvailabilityZoneMessageList + 1,
+    M_AvailabilityZoneSubGeographyList = M_AvailabilityZoneSubGeography + 1,
+    M_BlockPublicAccessStates = M_AvailabilityZoneSubGeographyList + 1,
+    M_CidrBlock = M_BlockPublicAccessStates + 1,
+    M_CidrBlockSet = M_CidrBlock + 1,
+    M_ClassicLinkDnsSupport = M_CidrBlockSet + 1,
+    M_ClassicLinkDnsSupportList = M_ClassicLinkDnsSupport + 2,
+    M_ClientVpnSecurityGroupIdSet = M_ClassicLinkDnsSupportList + 1,
+    M_ConnectionTrackingConfiguration = M_ClientVpnSecurityGroupIdSet + 1,
+    M_ConnectionTrackingSpecificationRequest = M_ConnectionTrackingConfiguration + 3,
+    M_CreateDefaultSubnetRequest = M_ConnectionTrackingSpecificationRequest + 3,
+    M_CreateDefaultSubnetResult = M_CreateDefaultSubnetRequest + 4,
+    M_CreateDefaultVpcRequest = M_CreateDefaultSubnetResult + 1,
+    M_CreateDefaultVpcResult = M_CreateDefaultVpcRequest + 1,
+    M_CreateDhcpOptionsRequest = M_CreateDefaultVpcResult + 1,
+    M_CreateDhcpOptionsResult = M_CreateDhcpOptionsRequest + 3,
+    M_CreateEgressOnlyInternetGatewayRequest = M_CreateDhcpOptionsResult + 1,
+    M_CreateEgressOnlyInternetGatewayResult = M_CreateEgressOnlyInternetGatewayRequest + 4,
+    M_CreateInternetGatewayRequest = M_CreateEgressOnlyInternetGatewayResult + 2,
+    M_CreateInternetGatewayResult = M_CreateInternetGatewayRequest + 2,
+    M_CreateKeyPairRequest = M_CreateInternetGatewayResult + 1,
+    M_CreateManagedPrefixListRequest = M_CreateKeyPairRequest + 5,
+    M_CreateManagedPrefixListResult = M_CreateManagedPrefixListRequest + 7,
+    M_CreateNatGatewayRequest = M_CreateManagedPrefixListResult + 1,
+    M_CreateNatGatewayResult = M_CreateNatGatewayRequest + 13,
+    M_CreateNetworkAclEntryRequest = M_CreateNatGatewayResult + 2,
+    M_CreateNetworkAclRequest = M_CreateNetworkAclEntryRequest + 10,
+    M_CreateNetworkAclResult = M_CreateNetworkAclRequest + 4,
+    M_CreateNetworkInterfaceRequest = M_CreateNetworkAclResult + 2,
+    M_CreateNetworkInterfaceResult = M_CreateNetworkInterfaceRequest + 19,
+    M_CreateRouteRequest = M_CreateNetworkInterfaceResult + 2,
+    M_CreateRouteResult = M_CreateRouteRequest + 17,
+    M_CreateRouteTableRequest = M_CreateRouteResult + 1,
+    M_CreateRouteTableResult = M_CreateRouteTableRequest + 4,
+    M_CreateSecurityGroupRequest = M_CreateRouteTableResult + 2,
     M_CreateSecurityGroupResult = M_CreateSecurityGroupRequest + 5,
-    M_CreateTagsRequest = M_CreateSecurityGroupResult + 4,
-    M_DeleteSecurityGroupRequest = M_CreateTagsRequest + 3,
+    M_CreateSubnetRequest = M_CreateSecurityGroupResult + 4,
+    M_CreateSubnetResult = M_CreateSubnetRequest + 13,
+    M_CreateTagsRequest = M_CreateSubnetResult + 1,
+    M_CreateVpcEndpointRequest = M_CreateTagsRequest + 3,
+    M_CreateVpcEndpointResult = M_CreateVpcEndpointRequest + 17,
+    M_CreateVpcPeeringConnectionRequest = M_CreateVpcEndpointResult + 2,
+    M_CreateVpcPeeringConnectionResult = M_CreateVpcPeeringConnectionRequest + 6,
+    M_CreateVpcRequest = M_CreateVpcPeeringConnectionResult + 1,
+    M_CreateVpcResult = M_CreateVpcRequest + 13,
+    M_DeleteDhcpOptionsRequest = M_CreateVpcResult + 1,
+    M_DeleteEgressOnlyInternetGatewayRequest = M_DeleteDhcpOptionsRequest + 2,
+    M_DeleteEgressOnlyInternetGatewayResult = M_DeleteEgressOnlyInternetGatewayRequest + 2,
+    M_DeleteInternetGatewayRequest = M_DeleteEgressOnlyInternetGatewayResult + 1,
+    M_DeleteKeyPairRequest = M_DeleteInternetGatewayRequest + 2,
+    M_DeleteKeyPairResult = M_DeleteKeyPairRequest + 3,
+    M_DeleteManagedPrefixListRequest = M_DeleteKeyPairResult + 2,
+    M_DeleteManagedPrefixListResult = M_DeleteManagedPrefixListRequest + 2,
+    M_DeleteNatGatewayRequest = M_DeleteManagedPrefixListResult + 1,
+    M_DeleteNatGatewayResult = M_DeleteNatGatewayRequest + 2,
+    M_DeleteNetworkAclEntryRequest = M_DeleteNatGatewayResult + 1,
+    M_DeleteNetworkAclRequest = M_DeleteNetworkAclEntryRequest + 4,
+    M_DeleteNetworkInterfaceRequest = M_DeleteNetworkAclRequest + 2,
+    M_DeleteRouteRequest = M_DeleteNetworkInterfaceRequest + 2,
+    M_DeleteRouteTableRequest = M_DeleteRouteRequest + 5,
+    M_DeleteSecurityGroupRequest = M_DeleteRouteTableRequest + 2,
     M_DeleteSecurityGroupResult = M_DeleteSecurityGroupRequest + 3,
-    M_DeleteTagsRequest = M_DeleteSecurityGroupResult + 2,
-    M_DescribeSecurityGroupReferencesRequest = M_DeleteTagsRequest + 3,
+    M_DeleteSubnetRequest = M_DeleteSecurityGroupResult + 2,
+    M_DeleteTagsRequest = M_DeleteSubnetRequest + 2,
+    M_DeleteVpcEndpointsRequest = M_DeleteTagsRequest + 3,
+    M_DeleteVpcEndpointsResult = M_DeleteVpcEndpointsRequest + 2,
+    M_DeleteVpcPeeringConnectionRequest = M_DeleteVpcEndpointsResult + 1,
+    M_DeleteVpcPeeringConnectionResult = M_DeleteVpcPeeringConnectionRequest + 2,
+    M_DeleteVpcRequest = M_DeleteVpcPeeringConnectionResult + 1,
+    M_DescribeAccountAttributesRequest = M_DeleteVpcRequest + 2,
+    M_DescribeAccountAttributesResult = M_DescribeAccountAttributesRequest + 2,
+    M_DescribeAddressesAttributeRequest = M_DescribeAccountAttributesResult + 1,
+    M_DescribeAddressesAttributeResult = M_DescribeAddressesAttributeRequest + 5,
+    M_DescribeAddressesRequest = M_DescribeAddressesAttributeResult + 2,
+    M_DescribeAddressesResult = M_DescribeAddressesRequest + 4,
+    M_DescribeAvailabilityZonesRequest = M_DescribeAddressesResult + 1,
+    M_DescribeAvailabilityZonesResult = M_DescribeAvailabilityZonesRequest + 5,
+    M_DescribeDhcpOptionsRequest = M_DescribeAvailabilityZonesResult + 1,
+    M_DescribeDhcpOptionsResult = M_DescribeDhcpOptionsRequest + 5,
+    M_DescribeEgressOnlyInternetGatewaysRequest = M_DescribeDhcpOptionsResult + 2,
+    M_DescribeEgressOnlyInternetGatewaysResult = M_DescribeEgressOnlyInternetGatewaysRequest + 5,
+    M_DescribeInternetGatewaysRequest = M_DescribeEgressOnlyInternetGatewaysResult + 2,
+    M_DescribeInternetGatewaysResult = M_DescribeInternetGatewaysRequest + 5,
+    M_DescribeKeyPairsRequest = M_DescribeInternetGatewaysResult + 2,
+    M_DescribeKeyPairsResult = M_DescribeKeyPairsRequest + 5,
+    M_DescribeManagedPrefixListsRequest = M_DescribeKeyPairsResult + 1,
+    M_DescribeManagedPrefixListsResult = M_DescribeManagedPrefixListsRequest + 5,
+    M_DescribeNatGatewaysRequest = M_DescribeManagedPrefixListsResult + 2,
+    M_DescribeNatGatewaysResult = M_DescribeNatGatewaysRequest + 5,
+    M_DescribeNetworkAclsRequest = M_DescribeNatGatewaysResult + 2,
+    M_DescribeNetworkAclsResult = M_DescribeNetworkAclsRequest + 5,
+    M_DescribeNetworkInterfaceAttributeRequest = M_DescribeNetworkAclsResult + 2,
+    M_DescribeNetworkInterfaceAttributeResult = M_DescribeNetworkInterfaceAttributeRequest + 3,
+    M_DescribeNetworkInterfacesRequest = M_DescribeNetworkInterfaceAttributeResult + 6,
+    M_DescribeNetworkInterfacesResult = M_DescribeNetworkInterfacesRequest + 6,
+    M_DescribePrefixListsRequest = M_DescribeNetworkInterfacesResult + 2,
+    M_DescribePrefixListsResult = M_DescribePrefixListsRequest + 5,
+    M_DescribeRegionsRequest = M_DescribePrefixListsResult + 2,
+    M_DescribeRegionsResult = M_DescribeRegionsRequest + 4,
+    M_DescribeRouteTablesRequest = M_DescribeRegionsResult + 1,
+    M_DescribeRouteTablesResult = M_DescribeRouteTablesRequest + 5,
+    M_DescribeSecurityGroupReferencesRequest = M_DescribeRouteTablesResult + 2,
     M_DescribeSecurityGroupReferencesResult = M_DescribeSecurityGroupReferencesRequest + 2,
     M_DescribeSecurityGroupRulesRequest = M_DescribeSecurityGroupReferencesResult + 1,
     M_DescribeSecurityGroupRulesResult = M_DescribeSecurityGroupRulesRequest + 5,
@@ -309,43 +1766,215 @@ enum {
     M_DescribeSecurityGroupsResult = M_DescribeSecurityGroupsRequest + 6,
     M_DescribeStaleSecurityGroupsRequest = M_DescribeSecurityGroupsResult + 2,
     M_DescribeStaleSecurityGroupsResult = M_DescribeStaleSecurityGroupsRequest + 4,
-    M_DescribeTagsRequest = M_DescribeStaleSecurityGroupsResult + 2,
+    M_DescribeSubnetsRequest = M_DescribeStaleSecurityGroupsResult + 2,
+    M_DescribeSubnetsResult = M_DescribeSubnetsRequest + 5,
+    M_DescribeTagsRequest = M_DescribeSubnetsResult + 2,
     M_DescribeTagsResult = M_DescribeTagsRequest + 4,
-    M_DisassociateSecurityGroupVpcRequest = M_DescribeTagsResult + 2,
+    M_DescribeVpcAttributeRequest = M_DescribeTagsResult + 2,
+    M_DescribeVpcAttributeResult = M_DescribeVpcAttributeRequest + 3,
+    M_DescribeVpcClassicLinkDnsSupportRequest = M_DescribeVpcAttributeResult + 4,
+    M_DescribeVpcClassicLinkDnsSupportResult = M_DescribeVpcClassicLinkDnsSupportRequest + 3,
+    M_DescribeVpcClassicLinkRequest = M_DescribeVpcClassicLinkDnsSupportResult + 2,
+    M_DescribeVpcClassicLinkResult = M_DescribeVpcClassicLinkRequest + 3,
+    M_DescribeVpcEndpointServiceConfigurationsRequest = M_DescribeVpcClassicLinkResult + 1,
+    M_DescribeVpcEndpointServiceConfigurationsResult = M_DescribeVpcEndpointServiceConfigurationsRequest + 5,
+    M_DescribeVpcEndpointServicesRequest = M_DescribeVpcEndpointServiceConfigurationsResult + 2,
+    M_DescribeVpcEndpointServicesResult = M_DescribeVpcEndpointServicesRequest + 6,
+    M_DescribeVpcEndpointsRequest = M_DescribeVpcEndpointServicesResult + 3,
+    M_DescribeVpcEndpointsResult = M_DescribeVpcEndpointsRequest + 5,
+    M_DescribeVpcPeeringConnectionsRequest = M_DescribeVpcEndpointsResult + 2,
+    M_DescribeVpcPeeringConnectionsResult = M_DescribeVpcPeeringConnectionsRequest + 5,
+    M_DescribeVpcsRequest = M_DescribeVpcPeeringConnectionsResult + 2,
+    M_DescribeVpcsResult = M_DescribeVpcsRequest + 5,
+    M_DetachInternetGatewayRequest = M_DescribeVpcsResult + 2,
+    M_DhcpConfiguration = M_DetachInternetGatewayRequest + 3,
+    M_DhcpConfigurationList = M_DhcpConfiguration + 2,
+    M_DhcpConfigurationValueList = M_DhcpConfigurationList + 1,
+    M_DhcpOptions = M_DhcpConfigurationValueList + 1,
+    M_DhcpOptionsIdStringList = M_DhcpOptions + 4,
+    M_DhcpOptionsList = M_DhcpOptionsIdStringList + 1,
+    M_DisassociateAddressRequest = M_DhcpOptionsList + 1,
+    M_DisassociateRouteTableRequest = M_DisassociateAddressRequest + 3,
+    M_DisassociateSecurityGroupVpcRequest = M_DisassociateRouteTableRequest + 2,
     M_DisassociateSecurityGroupVpcResult = M_DisassociateSecurityGroupVpcRequest + 3,
-    M_Filter = M_DisassociateSecurityGroupVpcResult + 1,
+    M_DisassociateSubnetCidrBlockRequest = M_DisassociateSecurityGroupVpcResult + 1,
+    M_DisassociateSubnetCidrBlockResult = M_DisassociateSubnetCidrBlockRequest + 1,
+    M_DisassociateVpcCidrBlockRequest = M_DisassociateSubnetCidrBlockResult + 2,
+    M_DisassociateVpcCidrBlockResult = M_DisassociateVpcCidrBlockRequest + 1,
+    M_DnsEntry = M_DisassociateVpcCidrBlockResult + 3,
+    M_DnsEntrySet = M_DnsEntry + 2,
+    M_DnsOptions = M_DnsEntrySet + 1,
+    M_DnsOptionsSpecification = M_DnsOptions + 4,
+    M_EgressOnlyInternetGateway = M_DnsOptionsSpecification + 4,
+    M_EgressOnlyInternetGatewayIdList = M_EgressOnlyInternetGateway + 3,
+    M_EgressOnlyInternetGatewayList = M_EgressOnlyInternetGatewayIdList + 1,
+    M_EnaSrdSpecification = M_EgressOnlyInternetGatewayList + 1,
+    M_EnaSrdUdpSpecification = M_EnaSrdSpecification + 2,
+    M_Filter = M_EnaSrdUdpSpecification + 1,
     M_FilterList = M_Filter + 2,
-    M_GetSecurityGroupsForVpcRequest = M_FilterList + 1,
+    M_GetManagedPrefixListAssociationsRequest = M_FilterList + 1,
+    M_GetManagedPrefixListAssociationsResult = M_GetManagedPrefixListAssociationsRequest + 4,
+    M_GetManagedPrefixListEntriesRequest = M_GetManagedPrefixListAssociationsResult + 2,
+    M_GetManagedPrefixListEntriesResult = M_GetManagedPrefixListEntriesRequest + 5,
+    M_GetSecurityGroupsForVpcRequest = M_GetManagedPrefixListEntriesResult + 2,
     M_GetSecurityGroupsForVpcResult = M_GetSecurityGroupsForVpcRequest + 5,
     M_GroupIdStringList = M_GetSecurityGroupsForVpcResult + 2,
-    M_GroupIds = M_GroupIdStringList + 1,
+    M_GroupIdentifier = M_GroupIdStringList + 1,
+    M_GroupIdentifierList = M_GroupIdentifier + 2,
+    M_GroupIdentifierSet = M_GroupIdentifierList + 1,
+    M_GroupIds = M_GroupIdentifierSet + 1,
     M_GroupNameStringList = M_GroupIds + 1,
-    M_IpPermission = M_GroupNameStringList + 1,
+    M_IcmpTypeCode = M_GroupNameStringList + 1,
+    M_ImportKeyPairRequest = M_IcmpTypeCode + 2,
+    M_ImportKeyPairResult = M_ImportKeyPairRequest + 4,
+    M_InstanceIpv6Address = M_ImportKeyPairResult + 4,
+    M_InstanceIpv6AddressList = M_InstanceIpv6Address + 2,
+    M_InternetGateway = M_InstanceIpv6AddressList + 1,
+    M_InternetGatewayAttachment = M_InternetGateway + 4,
+    M_InternetGatewayAttachmentList = M_InternetGatewayAttachment + 2,
+    M_InternetGatewayIdList = M_InternetGatewayAttachmentList + 1,
+    M_InternetGatewayList = M_InternetGatewayIdList + 1,
+    M_IpList = M_InternetGatewayList + 1,
+    M_IpPermission = M_IpList + 1,
     M_IpPermissionList = M_IpPermission + 7,
-    M_IpRange = M_IpPermissionList + 1,
+    M_IpPrefixList = M_IpPermissionList + 1,
+    M_IpRange = M_IpPrefixList + 1,
     M_IpRangeList = M_IpRange + 2,
     M_IpRanges = M_IpRangeList + 1,
-    M_Ipv6Range = M_IpRanges + 1,
+    M_Ipv4PrefixList = M_IpRanges + 1,
+    M_Ipv4PrefixSpecification = M_Ipv4PrefixList + 1,
+    M_Ipv4PrefixSpecificationRequest = M_Ipv4PrefixSpecification + 1,
+    M_Ipv4PrefixesList = M_Ipv4PrefixSpecificationRequest + 1,
+    M_Ipv6AddressList = M_Ipv4PrefixesList + 1,
+    M_Ipv6CidrBlock = M_Ipv6AddressList + 1,
+    M_Ipv6CidrBlockSet = M_Ipv6CidrBlock + 1,
+    M_Ipv6PrefixList = M_Ipv6CidrBlockSet + 1,
+    M_Ipv6PrefixSpecification = M_Ipv6PrefixList + 1,
+    M_Ipv6PrefixSpecificationRequest = M_Ipv6PrefixSpecification + 1,
+    M_Ipv6PrefixesList = M_Ipv6PrefixSpecificationRequest + 1,
+    M_Ipv6Range = M_Ipv6PrefixesList + 1,
     M_Ipv6RangeList = M_Ipv6Range + 2,
-    M_ModifySecurityGroupRulesRequest = M_Ipv6RangeList + 1,
+    M_KeyNameStringList = M_Ipv6RangeList + 1,
+    M_KeyPair = M_KeyNameStringList + 1,
+    M_KeyPairIdStringList = M_KeyPair + 5,
+    M_KeyPairInfo = M_KeyPairIdStringList + 1,
+    M_KeyPairList = M_KeyPairInfo + 7,
+    M_LastError = M_KeyPairList + 1,
+    M_ManagedPrefixList = M_LastError + 2,
+    M_ManagedPrefixListSet = M_ManagedPrefixList + 12,
+    M_ModifyManagedPrefixListRequest = M_ManagedPrefixListSet + 1,
+    M_ModifyManagedPrefixListResult = M_ModifyManagedPrefixListRequest + 8,
+    M_ModifyNetworkInterfaceAttributeRequest = M_ModifyManagedPrefixListResult + 1,
+    M_ModifySecurityGroupRulesRequest = M_ModifyNetworkInterfaceAttributeRequest + 11,
     M_ModifySecurityGroupRulesResult = M_ModifySecurityGroupRulesRequest + 3,
-    M_PrefixListId = M_ModifySecurityGroupRulesResult + 1,
+    M_ModifySubnetAttributeRequest = M_ModifySecurityGroupRulesResult + 1,
+    M_ModifyVpcAttributeRequest = M_ModifySubnetAttributeRequest + 11,
+    M_ModifyVpcEndpointRequest = M_ModifyVpcAttributeRequest + 4,
+    M_ModifyVpcEndpointResult = M_ModifyVpcEndpointRequest + 14,
+    M_ModifyVpcPeeringConnectionOptionsRequest = M_ModifyVpcEndpointResult + 1,
+    M_ModifyVpcPeeringConnectionOptionsResult = M_ModifyVpcPeeringConnectionOptionsRequest + 4,
+    M_ModifyVpcTenancyRequest = M_ModifyVpcPeeringConnectionOptionsResult + 2,
+    M_ModifyVpcTenancyResult = M_ModifyVpcTenancyRequest + 3,
+    M_NatGateway = M_ModifyVpcTenancyResult + 1,
+    M_NatGatewayAddress = M_NatGateway + 17,
+    M_NatGatewayAddressList = M_NatGatewayAddress + 10,
+    M_NatGatewayAttachedAppliance = M_NatGatewayAddressList + 1,
+    M_NatGatewayAttachedApplianceList = M_NatGatewayAttachedAppliance + 7,
+    M_NatGatewayIdStringList = M_NatGatewayAttachedApplianceList + 1,
+    M_NatGatewayList = M_NatGatewayIdStringList + 1,
+    M_NetworkAcl = M_NatGatewayList + 1,
+    M_NetworkAclAssociation = M_NetworkAcl + 7,
+    M_NetworkAclAssociationList = M_NetworkAclAssociation + 3,
+    M_NetworkAclEntry = M_NetworkAclAssociationList + 1,
+    M_NetworkAclEntryList = M_NetworkAclEntry + 8,
+    M_NetworkAclIdStringList = M_NetworkAclEntryList + 1,
+    M_NetworkAclList = M_NetworkAclIdStringList + 1,
+    M_NetworkInterface = M_NetworkAclList + 1,
+    M_NetworkInterfaceAssociation = M_NetworkInterface + 32,
+    M_NetworkInterfaceAttachment = M_NetworkInterfaceAssociation + 7,
+    M_NetworkInterfaceAttachmentChanges = M_NetworkInterfaceAttachment + 10,
+    M_NetworkInterfaceIdList = M_NetworkInterfaceAttachmentChanges + 4,
+    M_NetworkInterfaceIpv6Address = M_NetworkInterfaceIdList + 1,
+    M_NetworkInterfaceIpv6AddressesList = M_NetworkInterfaceIpv6Address + 3,
+    M_NetworkInterfaceList = M_NetworkInterfaceIpv6AddressesList + 1,
+    M_NetworkInterfacePrivateIpAddress = M_NetworkInterfaceList + 1,
+    M_NetworkInterfacePrivateIpAddressList = M_NetworkInterfacePrivateIpAddress + 4,
+    M_NewDhcpConfiguration = M_NetworkInterfacePrivateIpAddressList + 1,
+    M_NewDhcpConfigurationList = M_NewDhcpConfiguration + 2,
+    M_OperatorRequest = M_NewDhcpConfigurationList + 1,
+    M_OperatorResponse = M_OperatorRequest + 1,
+    M_PayerResponsibilityEntry = M_OperatorResponse + 3,
+    M_PayerResponsibilitySet = M_PayerResponsibilityEntry + 2,
+    M_PeeringConnectionOptions = M_PayerResponsibilitySet + 1,
+    M_PeeringConnectionOptionsRequest = M_PeeringConnectionOptions + 3,
+    M_PortRange = M_PeeringConnectionOptionsRequest + 3,
+    M_PrefixList = M_PortRange + 2,
+    M_PrefixListAssociation = M_PrefixList + 3,
+    M_PrefixListAssociationSet = M_PrefixListAssociation + 2,
+    M_PrefixListEntry = M_PrefixListAssociationSet + 1,
+    M_PrefixListEntrySet = M_PrefixListEntry + 2,
+    M_PrefixListId = M_PrefixListEntrySet + 1,
     M_PrefixListIdList = M_PrefixListId + 2,
     M_PrefixListIdSet = M_PrefixListIdList + 1,
-    M_ReferencedSecurityGroup = M_PrefixListIdSet + 1,
-    M_ResourceIdList = M_ReferencedSecurityGroup + 5,
-    M_ReturnOnly = M_ResourceIdList + 1,
+    M_PrefixListResourceIdStringList = M_PrefixListIdSet + 1,
+    M_PrefixListSet = M_PrefixListResourceIdStringList + 1,
+    M_PrivateDnsDetails = M_PrefixListSet + 1,
+    M_PrivateDnsDetailsSet = M_PrivateDnsDetails + 1,
+    M_PrivateDnsNameConfiguration = M_PrivateDnsDetailsSet + 1,
+    M_PrivateDnsNameOptionsOnLaunch = M_PrivateDnsNameConfiguration + 4,
+    M_PrivateDnsSpecifiedDomainSet = M_PrivateDnsNameOptionsOnLaunch + 3,
+    M_PrivateIpAddressSpecification = M_PrivateDnsSpecifiedDomainSet + 1,
+    M_PrivateIpAddressSpecificationList = M_PrivateIpAddressSpecification + 2,
+    M_PrivateIpAddressStringList = M_PrivateIpAddressSpecificationList + 1,
+    M_PropagatingVgw = M_PrivateIpAddressStringList + 1,
+    M_PropagatingVgwList = M_PropagatingVgw + 1,
+    M_ProvisionedBandwidth = M_PropagatingVgwList + 1,
+    M_PtrUpdateStatus = M_ProvisionedBandwidth + 5,
+    M_PublicIpDnsNameOptions = M_PtrUpdateStatus + 3,
+    M_PublicIpStringList = M_PublicIpDnsNameOptions + 4,
+    M_ReferencedSecurityGroup = M_PublicIpStringList + 1,
+    M_Region = M_ReferencedSecurityGroup + 5,
+    M_RegionGeography = M_Region + 4,
+    M_RegionGeographyList = M_RegionGeography + 1,
+    M_RegionList = M_RegionGeographyList + 1,
+    M_RegionNameStringList = M_RegionList + 1,
+    M_RejectVpcPeeringConnectionRequest = M_RegionNameStringList + 1,
+    M_RejectVpcPeeringConnectionResult = M_RejectVpcPeeringConnectionRequest + 2,
+    M_ReleaseAddressRequest = M_RejectVpcPeeringConnectionResult + 1,
+    M_RemovePrefixListEntries = M_ReleaseAddressRequest + 4,
+    M_RemovePrefixListEntry = M_RemovePrefixListEntries + 1,
+    M_ReplaceNetworkAclAssociationRequest = M_RemovePrefixListEntry + 1,
+    M_ReplaceNetworkAclAssociationResult = M_ReplaceNetworkAclAssociationRequest + 3,
+    M_ReplaceNetworkAclEntryRequest = M_ReplaceNetworkAclAssociationResult + 1,
+    M_ReplaceRouteRequest = M_ReplaceNetworkAclEntryRequest + 10,
+    M_ReplaceRouteTableAssociationRequest = M_ReplaceRouteRequest + 18,
+    M_ReplaceRouteTableAssociationResult = M_ReplaceRouteTableAssociationRequest + 3,
+    M_ResetNetworkInterfaceAttributeRequest = M_ReplaceRouteTableAssociationResult + 2,
+    M_ResourceIdList = M_ResetNetworkInterfaceAttributeRequest + 3,
+    M_RestoreManagedPrefixListVersionRequest = M_ResourceIdList + 1,
+    M_RestoreManagedPrefixListVersionResult = M_RestoreManagedPrefixListVersionRequest + 4,
+    M_ReturnOnly = M_RestoreManagedPrefixListVersionResult + 1,
     M_RevokeSecurityGroupEgressRequest = M_ReturnOnly + 1,
     M_RevokeSecurityGroupEgressResult = M_RevokeSecurityGroupEgressRequest + 10,
     M_RevokeSecurityGroupIngressRequest = M_RevokeSecurityGroupEgressResult + 3,
     M_RevokeSecurityGroupIngressResult = M_RevokeSecurityGroupIngressRequest + 11,
     M_RevokedSecurityGroupRule = M_RevokeSecurityGroupIngressResult + 3,
     M_RevokedSecurityGroupRuleList = M_RevokedSecurityGroupRule + 11,
-    M_SecurityGroup = M_RevokedSecurityGroupRuleList + 1,
+    M_Route = M_RevokedSecurityGroupRuleList + 1,
+    M_RouteList = M_Route + 18,
+    M_RouteTable = M_RouteList + 1,
+    M_RouteTableAssociation = M_RouteTable + 7,
+    M_RouteTableAssociationList = M_RouteTableAssociation + 7,
+    M_RouteTableAssociationState = M_RouteTableAssociationList + 1,
+    M_RouteTableIdStringList = M_RouteTableAssociationState + 2,
+    M_RouteTableList = M_RouteTableIdStringList + 1,
+    M_SecurityGroup = M_RouteTableList + 1,
     M_SecurityGroupForVpc = M_SecurityGroup + 9,
     M_SecurityGroupForVpcList = M_SecurityGroupForVpc + 6,
     M_SecurityGroupIdList = M_SecurityGroupForVpcList + 1,
-    M_SecurityGroupList = M_SecurityGroupIdList + 1,
+    M_SecurityGroupIdStringList = M_SecurityGroupIdList + 1,
+    M_SecurityGroupIdentifier = M_SecurityGroupIdStringList + 1,
+    M_SecurityGroupList = M_SecurityGroupIdentifier + 2,
     M_SecurityGroupReference = M_SecurityGroupList + 1,
     M_SecurityGroupReferences = M_SecurityGroupReference + 4,
     M_SecurityGroupRule = M_SecurityGroupReferences + 1,
@@ -358,17 +1987,43 @@ enum {
     M_SecurityGroupRuleUpdateList = M_SecurityGroupRuleUpdate + 2,
     M_SecurityGroupVpcAssociation = M_SecurityGroupRuleUpdateList + 1,
     M_SecurityGroupVpcAssociationList = M_SecurityGroupVpcAssociation + 6,
-    M_StaleIpPermission = M_SecurityGroupVpcAssociationList + 1,
+    M_ServiceConfiguration = M_SecurityGroupVpcAssociationList + 1,
+    M_ServiceConfigurationSet = M_ServiceConfiguration + 18,
+    M_ServiceDetail = M_ServiceConfigurationSet + 1,
+    M_ServiceDetailSet = M_ServiceDetail + 17,
+    M_ServiceTypeDetail = M_ServiceDetailSet + 1,
+    M_ServiceTypeDetailSet = M_ServiceTypeDetail + 1,
+    M_StaleIpPermission = M_ServiceTypeDetailSet + 1,
     M_StaleIpPermissionSet = M_StaleIpPermission + 6,
     M_StaleSecurityGroup = M_StaleIpPermissionSet + 1,
     M_StaleSecurityGroupSet = M_StaleSecurityGroup + 6,
-    M_Tag = M_StaleSecurityGroupSet + 1,
+    M_Subnet = M_StaleSecurityGroupSet + 1,
+    M_SubnetCidrBlockState = M_Subnet + 23,
+    M_SubnetConfiguration = M_SubnetCidrBlockState + 2,
+    M_SubnetConfigurationsList = M_SubnetConfiguration + 3,
+    M_SubnetIdList = M_SubnetConfigurationsList + 1,
+    M_SubnetIdStringList = M_SubnetIdList + 1,
+    M_SubnetIpPrefixes = M_SubnetIdStringList + 1,
+    M_SubnetIpPrefixesList = M_SubnetIpPrefixes + 2,
+    M_SubnetIpv6CidrBlockAssociation = M_SubnetIpPrefixesList + 1,
+    M_SubnetIpv6CidrBlockAssociationSet = M_SubnetIpv6CidrBlockAssociation + 5,
+    M_SubnetList = M_SubnetIpv6CidrBlockAssociationSet + 1,
+    M_SupportedIpAddressTypes = M_SubnetList + 1,
+    M_SupportedRegionDetail = M_SupportedIpAddressTypes + 1,
+    M_SupportedRegionSet = M_SupportedRegionDetail + 2,
+    M_Tag = M_SupportedRegionSet + 1,
     M_TagDescription = M_Tag + 2,
     M_TagDescriptionList = M_TagDescription + 4,
     M_TagList = M_TagDescriptionList + 1,
     M_TagSpecification = M_TagList + 1,
     M_TagSpecificationList = M_TagSpecification + 2,
-    M_UpdateSecurityGroupRuleDescriptionsEgressRequest = M_TagSpecificationList + 1,
+    M_UnassignIpv6AddressesRequest = M_TagSpecificationList + 1,
+    M_UnassignIpv6AddressesResult = M_UnassignIpv6AddressesRequest + 3,
+    M_UnassignPrivateIpAddressesRequest = M_UnassignIpv6AddressesResult + 3,
+    M_UnsuccessfulItem = M_UnassignPrivateIpAddressesRequest + 3,
+    M_UnsuccessfulItemError = M_UnsuccessfulItem + 2,
+    M_UnsuccessfulItemSet = M_UnsuccessfulItemError + 2,
+    M_UpdateSecurityGroupRuleDescriptionsEgressRequest = M_UnsuccessfulItemSet + 1,
     M_UpdateSecurityGroupRuleDescriptionsEgressResult = M_UpdateSecurityGroupRuleDescriptionsEgressRequest + 5,
     M_UpdateSecurityGroupRuleDescriptionsIngressRequest = M_UpdateSecurityGroupRuleDescriptionsEgressResult + 1,
     M_UpdateSecurityGroupRuleDescriptionsIngressResult = M_UpdateSecurityGroupRuleDescriptionsIngressRequest + 5,
@@ -378,27 +2033,225 @@ enum {
     M_ValidateSecurityGroupQuotasForInterfaceRequest = M_UserIdGroupPairSet + 1,
     M_ValidateSecurityGroupQuotasForInterfaceResult = M_ValidateSecurityGroupQuotasForInterfaceRequest + 2,
     M_ValueStringList = M_ValidateSecurityGroupQuotasForInterfaceResult + 1,
+    M_Vpc = M_ValueStringList + 1,
+    M_VpcCidrBlockAssociation = M_Vpc + 12,
+    M_VpcCidrBlockAssociationSet = M_VpcCidrBlockAssociation + 3,
+    M_VpcCidrBlockState = M_VpcCidrBlockAssociationSet + 1,
+    M_VpcClassicLink = M_VpcCidrBlockState + 2,
+    M_VpcClassicLinkIdList = M_VpcClassicLink + 3,
+    M_VpcClassicLinkList = M_VpcClassicLinkIdList + 1,
+    M_VpcEncryptionControl = M_VpcClassicLinkList + 1,
+    M_VpcEncryptionControlConfiguration = M_VpcEncryptionControl + 7,
+    M_VpcEncryptionControlExclusion = M_VpcEncryptionControlConfiguration + 9,
+    M_VpcEncryptionControlExclusions = M_VpcEncryptionControlExclusion + 2,
+    M_VpcEndpoint = M_VpcEncryptionControlExclusions + 8,
+    M_VpcEndpointIdList = M_VpcEndpoint + 26,
+    M_VpcEndpointRouteTableIdList = M_VpcEndpointIdList + 1,
+    M_VpcEndpointSecurityGroupIdList = M_VpcEndpointRouteTableIdList + 1,
+    M_VpcEndpointServiceIdList = M_VpcEndpointSecurityGroupIdList + 1,
+    M_VpcEndpointSet = M_VpcEndpointServiceIdList + 1,
+    M_VpcEndpointSubnetIdList = M_VpcEndpointSet + 1,
+    M_VpcIdStringList = M_VpcEndpointSubnetIdList + 1,
+    M_VpcIpv6CidrBlockAssociation = M_VpcIdStringList + 1,
+    M_VpcIpv6CidrBlockAssociationSet = M_VpcIpv6CidrBlockAssociation + 7,
+    M_VpcList = M_VpcIpv6CidrBlockAssociationSet + 1,
+    M_VpcPeeringConnection = M_VpcList + 1,
+    M_VpcPeeringConnectionIdList = M_VpcPeeringConnection + 6,
+    M_VpcPeeringConnectionList = M_VpcPeeringConnectionIdList + 1,
+    M_VpcPeeringConnectionOptionsDescription = M_VpcPeeringConnectionList + 1,
+    M_VpcPeeringConnectionStateReason = M_VpcPeeringConnectionOptionsDescription + 3,
+    M_VpcPeeringConnectionVpcInfo = M_VpcPeeringConnectionStateReason + 2,
+    M_ZoneIdStringList = M_VpcPeeringConnectionVpcInfo + 7,
+    M_ZoneNameStringList = M_ZoneIdStringList + 1,
 };
 
 static const struct shape shapes[] = {
     {SHAPE_STRUCTURE},
+    [S_AcceptVpcPeeringConnectionRequest] = {SHAPE_STRUCTURE, 0, M_AcceptVpcPeeringConnectionRequest, 2},
+    [S_AcceptVpcPeeringConnectionResult] = {SHAPE_STRUCTURE, 0, M_AcceptVpcPeeringConnectionResult, 1},
+    [S_AccountAttribute] = {SHAPE_STRUCTURE, 0, M_AccountAttribute, 2},
+    [S_AccountAttributeList] = {SHAPE_LIST, 0, M_AccountAttributeList, 1},
+    [S_AccountAttributeName] = {SHAPE_STRING, 0, 0, 0, T(supported_platforms_default_vpc_2ed5672c)},
+    [S_AccountAttributeNameStringList] = {SHAPE_LIST, 0, M_AccountAttributeNameStringList, 1},
+    [S_AccountAttributeValue] = {SHAPE_STRUCTURE, 0, M_AccountAttributeValue, 1},
+    [S_AccountAttributeValueList] = {SHAPE_LIST, 0, M_AccountAttributeValueList, 1},
+    [S_AddPrefixListEntries] = {SHAPE_LIST, 0, M_AddPrefixListEntries, 1},
+    [S_AddPrefixListEntry] = {SHAPE_STRUCTURE, 0, M_AddPrefixListEntry, 2},
+    [S_Address] = {SHAPE_STRUCTURE, 0, M_Address, 16},
+    [S_AddressAttribute] = {SHAPE_STRUCTURE, 0, M_AddressAttribute, 4},
+    [S_AddressAttributeName] = {SHAPE_STRING, 0, 0, 0, T(domain_name_70ede0ce)},
+    [S_AddressList] = {SHAPE_LIST, 0, M_AddressList, 1},
+    [S_AddressMaxResults] = {SHAPE_INTEGER},
+    [S_AddressSet] = {SHAPE_LIST, 0, M_AddressSet, 1},
+    [S_AllocateAddressRequest] = {SHAPE_STRUCTURE, 0, M_AllocateAddressRequest, 8},
+    [S_AllocateAddressResult] = {SHAPE_STRUCTURE, 0, M_AllocateAddressResult, 8},
+    [S_AllocationId] = {SHAPE_STRING},
+    [S_AllocationIdList] = {SHAPE_LIST, 0, M_AllocationIdList, 1},
+    [S_AllocationIds] = {SHAPE_LIST, 0, M_AllocationIds, 1},
     [S_ApplySecurityGroupsToClientVpnTargetNetworkRequest] = {SHAPE_STRUCTURE, 0, M_ApplySecurityGroupsToClientVpnTargetNetworkRequest, 4},
     [S_ApplySecurityGroupsToClientVpnTargetNetworkResult] = {SHAPE_STRUCTURE, 0, M_ApplySecurityGroupsToClientVpnTargetNetworkResult, 1},
+    [S_AssignIpv6AddressesRequest] = {SHAPE_STRUCTURE, 0, M_AssignIpv6AddressesRequest, 5},
+    [S_AssignIpv6AddressesResult] = {SHAPE_STRUCTURE, 0, M_AssignIpv6AddressesResult, 3},
+    [S_AssignPrivateIpAddressesRequest] = {SHAPE_STRUCTURE, 0, M_AssignPrivateIpAddressesRequest, 6},
+    [S_AssignPrivateIpAddressesResult] = {SHAPE_STRUCTURE, 0, M_AssignPrivateIpAddressesResult, 3},
+    [S_AssignedPrivateIpAddress] = {SHAPE_STRUCTURE, 0, M_AssignedPrivateIpAddress, 1},
+    [S_AssignedPrivateIpAddressList] = {SHAPE_LIST, 0, M_AssignedPrivateIpAddressList, 1},
+    [S_AssociateAddressRequest] = {SHAPE_STRUCTURE, 0, M_AssociateAddressRequest, 7},
+    [S_AssociateAddressResult] = {SHAPE_STRUCTURE, 0, M_AssociateAddressResult, 1},
+    [S_AssociateDhcpOptionsRequest] = {SHAPE_STRUCTURE, 0, M_AssociateDhcpOptionsRequest, 3},
+    [S_AssociateRouteTableRequest] = {SHAPE_STRUCTURE, 0, M_AssociateRouteTableRequest, 5},
+    [S_AssociateRouteTableResult] = {SHAPE_STRUCTURE, 0, M_AssociateRouteTableResult, 2},
     [S_AssociateSecurityGroupVpcRequest] = {SHAPE_STRUCTURE, 0, M_AssociateSecurityGroupVpcRequest, 3},
     [S_AssociateSecurityGroupVpcResult] = {SHAPE_STRUCTURE, 0, M_AssociateSecurityGroupVpcResult, 1},
+    [S_AssociateSubnetCidrBlockRequest] = {SHAPE_STRUCTURE, 0, M_AssociateSubnetCidrBlockRequest, 4},
+    [S_AssociateSubnetCidrBlockResult] = {SHAPE_STRUCTURE, 0, M_AssociateSubnetCidrBlockResult, 2},
+    [S_AssociateVpcCidrBlockRequest] = {SHAPE_STRUCTURE, 0, M_AssociateVpcCidrBlockRequest, 10},
+    [S_AssociateVpcCidrBlockResult] = {SHAPE_STRUCTURE, 0, M_AssociateVpcCidrBlockResult, 3},
+    [S_AssociatedSubnetList] = {SHAPE_LIST, 0, M_AssociatedSubnetList, 1},
+    [S_AttachInternetGatewayRequest] = {SHAPE_STRUCTURE, 0, M_AttachInternetGatewayRequest, 3},
+    [S_AttachmentEnaSrdSpecification] = {SHAPE_STRUCTURE, 0, M_AttachmentEnaSrdSpecification, 2},
+    [S_AttachmentEnaSrdUdpSpecification] = {SHAPE_STRUCTURE, 0, M_AttachmentEnaSrdUdpSpecification, 1},
+    [S_AttachmentStatus] = {SHAPE_STRING},
+    [S_AttributeBooleanValue] = {SHAPE_STRUCTURE, 0, M_AttributeBooleanValue, 1},
+    [S_AttributeValue] = {SHAPE_STRUCTURE, 0, M_AttributeValue, 1},
     [S_AuthorizeSecurityGroupEgressRequest] = {SHAPE_STRUCTURE, 0, M_AuthorizeSecurityGroupEgressRequest, 10},
     [S_AuthorizeSecurityGroupEgressResult] = {SHAPE_STRUCTURE, 0, M_AuthorizeSecurityGroupEgressResult, 2},
     [S_AuthorizeSecurityGroupIngressRequest] = {SHAPE_STRUCTURE, 0, M_AuthorizeSecurityGroupIngressRequest, 11},
     [S_AuthorizeSecurityGroupIngressResult] = {SHAPE_STRUCTURE, 0, M_AuthorizeSecurityGroupIngressResult, 2},
+    [S_AutoProvisionZonesState] = {SHAPE_STRING},
+    [S_AutoScalingIpsState] = {SHAPE_STRING},
+    [S_AvailabilityMode] = {SHAPE_STRING, 0, 0, 0, T(zonal_regional_09b3a592)},
+    [S_AvailabilityZone] = {SHAPE_STRUCTURE, 0, M_AvailabilityZone, 14},
+    [S_AvailabilityZoneAddress] = {SHAPE_STRUCTURE, 0, M_AvailabilityZoneAddress, 3},
+    [S_AvailabilityZoneAddresses] = {SHAPE_LIST, 0, M_AvailabilityZoneAddresses, 1},
+    [S_AvailabilityZoneGeography] = {SHAPE_STRUCTURE, 0, M_AvailabilityZoneGeography, 1},
+    [S_AvailabilityZoneGeographyList] = {SHAPE_LIST, 0, M_AvailabilityZoneGeographyList, 1},
+    [S_AvailabilityZoneId] = {SHAPE_STRING},
+    [S_AvailabilityZoneList] = {SHAPE_LIST, 0, M_AvailabilityZoneList, 1},
+    [S_AvailabilityZoneMessage] = {SHAPE_STRUCTURE, 0, M_AvailabilityZoneMessage, 1},
+    [S_AvailabilityZoneMessageList] = {SHAPE_LIST, 0, M_AvailabilityZoneMessageList, 1},
+    [S_AvailabilityZoneName] = {SHAPE_STRING},
+    [S_AvailabilityZoneOptInStatus] = {SHAPE_STRING},
+    [S_AvailabilityZoneState] = {SHAPE_STRING},
+    [S_AvailabilityZoneSubGeography] = {SHAPE_STRUCTURE, 0, M_AvailabilityZoneSubGeography, 1},
+    [S_AvailabilityZoneSubGeographyList] = {SHAPE_LIST, 0, M_AvailabilityZoneSubGeographyList, 1},
+    [S_Blob] = {SHAPE_BLOB},
+    [S_BlockPublicAccessMode] = {SHAPE_STRING},
+    [S_BlockPublicAccessStates] = {SHAPE_STRUCTURE, 0, M_BlockPublicAccessStates, 1},
     [S_Boolean] = {SHAPE_BOOLEAN},
+    [S_BoxedBoolean] = {SHAPE_BOOLEAN},
+    [S_CarrierGatewayId] = {SHAPE_STRING},
+    [S_CidrBlock] = {SHAPE_STRUCTURE, 0, M_CidrBlock, 1},
+    [S_CidrBlockSet] = {SHAPE_LIST, 0, M_CidrBlockSet, 1},
+    [S_ClassicLinkDnsSupport] = {SHAPE_STRUCTURE, 0, M_ClassicLinkDnsSupport, 2},
+    [S_ClassicLinkDnsSupportList] = {SHAPE_LIST, 0, M_ClassicLinkDnsSupportList, 1},
     [S_ClientVpnEndpointId] = {SHAPE_STRING},
     [S_ClientVpnSecurityGroupIdSet] = {SHAPE_LIST, 0, M_ClientVpnSecurityGroupIdSet, 1},
+    [S_CoipPoolId] = {SHAPE_STRING},
+    [S_ConnectionTrackingConfiguration] = {SHAPE_STRUCTURE, 0, M_ConnectionTrackingConfiguration, 3},
+    [S_ConnectionTrackingSpecificationRequest] = {SHAPE_STRUCTURE, 0, M_ConnectionTrackingSpecificationRequest, 3},
+    [S_ConnectivityType] = {SHAPE_STRING, 0, 0, 0, T(private_public_0b8133cb)},
+    [S_CoreNetworkArn] = {SHAPE_STRING},
+    [S_CreateDefaultSubnetRequest] = {SHAPE_STRUCTURE, 0, M_CreateDefaultSubnetRequest, 4},
+    [S_CreateDefaultSubnetResult] = {SHAPE_STRUCTURE, 0, M_CreateDefaultSubnetResult, 1},
+    [S_CreateDefaultVpcRequest] = {SHAPE_STRUCTURE, 0, M_CreateDefaultVpcRequest, 1},
+    [S_CreateDefaultVpcResult] = {SHAPE_STRUCTURE, 0, M_CreateDefaultVpcResult, 1},
+    [S_CreateDhcpOptionsRequest] = {SHAPE_STRUCTURE, 0, M_CreateDhcpOptionsRequest, 3},
+    [S_CreateDhcpOptionsResult] = {SHAPE_STRUCTURE, 0, M_CreateDhcpOptionsResult, 1},
+    [S_CreateEgressOnlyInternetGatewayRequest] = {SHAPE_STRUCTURE, 0, M_CreateEgressOnlyInternetGatewayRequest, 4},
+    [S_CreateEgressOnlyInternetGatewayResult] = {SHAPE_STRUCTURE, 0, M_CreateEgressOnlyInternetGatewayResult, 2},
+    [S_CreateInternetGatewayRequest] = {SHAPE_STRUCTURE, 0, M_CreateInternetGatewayRequest, 2},
+    [S_CreateInternetGatewayResult] = {SHAPE_STRUCTURE, 0, M_CreateInternetGatewayResult, 1},
+    [S_CreateKeyPairRequest] = {SHAPE_STRUCTURE, 0, M_CreateKeyPairRequest, 5},
+    [S_CreateManagedPrefixListRequest] = {SHAPE_STRUCTURE, 0, M_CreateManagedPrefixListRequest, 7},
+    [S_CreateManagedPrefixListResult] = {SHAPE_STRUCTURE, 0, M_CreateManagedPrefixListResult, 1},
+    [S_CreateNatGatewayRequest] = {SHAPE_STRUCTURE, 0, M_CreateNatGatewayRequest, 13},
+    [S_CreateNatGatewayResult] = {SHAPE_STRUCTURE, 0, M_CreateNatGatewayResult, 2},
+    [S_CreateNetworkAclEntryRequest] = {SHAPE_STRUCTURE, 0, M_CreateNetworkAclEntryRequest, 10},
+    [S_CreateNetworkAclRequest] = {SHAPE_STRUCTURE, 0, M_CreateNetworkAclRequest, 4},
+    [S_CreateNetworkAclResult] = {SHAPE_STRUCTURE, 0, M_CreateNetworkAclResult, 2},
+    [S_CreateNetworkInterfaceRequest] = {SHAPE_STRUCTURE, 0, M_CreateNetworkInterfaceRequest, 19},
+    [S_CreateNetworkInterfaceResult] = {SHAPE_STRUCTURE, 0, M_CreateNetworkInterfaceResult, 2},
+    [S_CreateRouteRequest] = {SHAPE_STRUCTURE, 0, M_CreateRouteRequest, 17},
+    [S_CreateRouteResult] = {SHAPE_STRUCTURE, 0, M_CreateRouteResult, 1},
+    [S_CreateRouteTableRequest] = {SHAPE_STRUCTURE, 0, M_CreateRouteTableRequest, 4},
+    [S_CreateRouteTableResult] = {SHAPE_STRUCTURE, 0, M_CreateRouteTableResult, 2},
     [S_CreateSecurityGroupRequest] = {SHAPE_STRUCTURE, 0, M_CreateSecurityGroupRequest, 5},
     [S_CreateSecurityGroupResult] = {SHAPE_STRUCTURE, 0, M_CreateSecurityGroupResult, 4},
+    [S_CreateSubnetRequest] = {SHAPE_STRUCTURE, 0, M_CreateSubnetRequest, 13},
+    [S_CreateSubnetResult] = {SHAPE_STRUCTURE, 0, M_CreateSubnetResult, 1},
     [S_CreateTagsRequest] = {SHAPE_STRUCTURE, 0, M_CreateTagsRequest, 3},
+    [S_CreateVpcEndpointRequest] = {SHAPE_STRUCTURE, 0, M_CreateVpcEndpointRequest, 17},
+    [S_CreateVpcEndpointResult] = {SHAPE_STRUCTURE, 0, M_CreateVpcEndpointResult, 2},
+    [S_CreateVpcPeeringConnectionRequest] = {SHAPE_STRUCTURE, 0, M_CreateVpcPeeringConnectionRequest, 6},
+    [S_CreateVpcPeeringConnectionResult] = {SHAPE_STRUCTURE, 0, M_CreateVpcPeeringConnectionResult, 1},
+    [S_CreateVpcRequest] = {SHAPE_STRUCTURE, 0, M_CreateVpcRequest, 13},
+    [S_CreateVpcResult] = {SHAPE_STRUCTURE, 0, M_CreateVpcResult, 1},
+    [S_DateTime] = {SHAPE_TIMESTAMP},
+    [S_DefaultingDhcpOptionsId] = {SHAPE_STRING},
+    [S_DeleteDhcpOptionsRequest] = {SHAPE_STRUCTURE, 0, M_DeleteDhcpOptionsRequest, 2},
+    [S_DeleteEgressOnlyInternetGatewayRequest] = {SHAPE_STRUCTURE, 0, M_DeleteEgressOnlyInternetGatewayRequest, 2},
+    [S_DeleteEgressOnlyInternetGatewayResult] = {SHAPE_STRUCTURE, 0, M_DeleteEgressOnlyInternetGatewayResult, 1},
+    [S_DeleteInternetGatewayRequest] = {SHAPE_STRUCTURE, 0, M_DeleteInternetGatewayRequest, 2},
+    [S_DeleteKeyPairRequest] = {SHAPE_STRUCTURE, 0, M_DeleteKeyPairRequest, 3},
+    [S_DeleteKeyPairResult] = {SHAPE_STRUCTURE, 0, M_DeleteKeyPairResult, 2},
+    [S_DeleteManagedPrefixListRequest] = {SHAPE_STRUCTURE, 0, M_DeleteManagedPrefixListRequest, 2},
+    [S_DeleteManagedPrefixListResult] = {SHAPE_STRUCTURE, 0, M_DeleteManagedPrefixListResult, 1},
+    [S_DeleteNatGatewayRequest] = {SHAPE_STRUCTURE, 0, M_DeleteNatGatewayRequest, 2},
+    [S_DeleteNatGatewayResult] = {SHAPE_STRUCTURE, 0, M_DeleteNatGatewayResult, 1},
+    [S_DeleteNetworkAclEntryRequest] = {SHAPE_STRUCTURE, 0, M_DeleteNetworkAclEntryRequest, 4},
+    [S_DeleteNetworkAclRequest] = {SHAPE_STRUCTURE, 0, M_DeleteNetworkAclRequest, 2},
+    [S_DeleteNetworkInterfaceRequest] = {SHAPE_STRUCTURE, 0, M_DeleteNetworkInterfaceRequest, 2},
+    [S_DeleteRouteRequest] = {SHAPE_STRUCTURE, 0, M_DeleteRouteRequest, 5},
+    [S_DeleteRouteTableRequest] = {SHAPE_STRUCTURE, 0, M_DeleteRouteTableRequest, 2},
     [S_DeleteSecurityGroupRequest] = {SHAPE_STRUCTURE, 0, M_DeleteSecurityGroupRequest, 3},
     [S_DeleteSecurityGroupResult] = {SHAPE_STRUCTURE, 0, M_DeleteSecurityGroupResult, 2},
+    [S_DeleteSubnetRequest] = {SHAPE_STRUCTURE, 0, M_DeleteSubnetRequest, 2},
     [S_DeleteTagsRequest] = {SHAPE_STRUCTURE, 0, M_DeleteTagsRequest, 3},
+    [S_DeleteVpcEndpointsRequest] = {SHAPE_STRUCTURE, 0, M_DeleteVpcEndpointsRequest, 2},
+    [S_DeleteVpcEndpointsResult] = {SHAPE_STRUCTURE, 0, M_DeleteVpcEndpointsResult, 1},
+    [S_DeleteVpcPeeringConnectionRequest] = {SHAPE_STRUCTURE, 0, M_DeleteVpcPeeringConnectionRequest, 2},
+    [S_DeleteVpcPeeringConnectionResult] = {SHAPE_STRUCTURE, 0, M_DeleteVpcPeeringConnectionResult, 1},
+    [S_DeleteVpcRequest] = {SHAPE_STRUCTURE, 0, M_DeleteVpcRequest, 2},
+    [S_DescribeAccountAttributesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeAccountAttributesRequest, 2},
+    [S_DescribeAccountAttributesResult] = {SHAPE_STRUCTURE, 0, M_DescribeAccountAttributesResult, 1},
+    [S_DescribeAddressesAttributeRequest] = {SHAPE_STRUCTURE, 0, M_DescribeAddressesAttributeRequest, 5},
+    [S_DescribeAddressesAttributeResult] = {SHAPE_STRUCTURE, 0, M_DescribeAddressesAttributeResult, 2},
+    [S_DescribeAddressesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeAddressesRequest, 4},
+    [S_DescribeAddressesResult] = {SHAPE_STRUCTURE, 0, M_DescribeAddressesResult, 1},
+    [S_DescribeAvailabilityZonesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeAvailabilityZonesRequest, 5},
+    [S_DescribeAvailabilityZonesResult] = {SHAPE_STRUCTURE, 0, M_DescribeAvailabilityZonesResult, 1},
+    [S_DescribeDhcpOptionsMaxResults] = {SHAPE_INTEGER},
+    [S_DescribeDhcpOptionsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeDhcpOptionsRequest, 5},
+    [S_DescribeDhcpOptionsResult] = {SHAPE_STRUCTURE, 0, M_DescribeDhcpOptionsResult, 2},
+    [S_DescribeEgressOnlyInternetGatewaysMaxResults] = {SHAPE_INTEGER},
+    [S_DescribeEgressOnlyInternetGatewaysRequest] = {SHAPE_STRUCTURE, 0, M_DescribeEgressOnlyInternetGatewaysRequest, 5},
+    [S_DescribeEgressOnlyInternetGatewaysResult] = {SHAPE_STRUCTURE, 0, M_DescribeEgressOnlyInternetGatewaysResult, 2},
+    [S_DescribeInternetGatewaysMaxResults] = {SHAPE_INTEGER},
+    [S_DescribeInternetGatewaysRequest] = {SHAPE_STRUCTURE, 0, M_DescribeInternetGatewaysRequest, 5},
+    [S_DescribeInternetGatewaysResult] = {SHAPE_STRUCTURE, 0, M_DescribeInternetGatewaysResult, 2},
+    [S_DescribeKeyPairsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeKeyPairsRequest, 5},
+    [S_DescribeKeyPairsResult] = {SHAPE_STRUCTURE, 0, M_DescribeKeyPairsResult, 1},
+    [S_DescribeManagedPrefixListsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeManagedPrefixListsRequest, 5},
+    [S_DescribeManagedPrefixListsResult] = {SHAPE_STRUCTURE, 0, M_DescribeManagedPrefixListsResult, 2},
+    [S_DescribeNatGatewaysMaxResults] = {SHAPE_INTEGER},
+    [S_DescribeNatGatewaysRequest] = {SHAPE_STRUCTURE, 0, M_DescribeNatGatewaysRequest, 5},
+    [S_DescribeNatGatewaysResult] = {SHAPE_STRUCTURE, 0, M_DescribeNatGatewaysResult, 2},
+    [S_DescribeNetworkAclsMaxResults] = {SHAPE_INTEGER},
+    [S_DescribeNetworkAclsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeNetworkAclsRequest, 5},
+    [S_DescribeNetworkAclsResult] = {SHAPE_STRUCTURE, 0, M_DescribeNetworkAclsResult, 2},
+    [S_DescribeNetworkInterfaceAttributeRequest] = {SHAPE_STRUCTURE, 0, M_DescribeNetworkInterfaceAttributeRequest, 3},
+    [S_DescribeNetworkInterfaceAttributeResult] = {SHAPE_STRUCTURE, 0, M_DescribeNetworkInterfaceAttributeResult, 6},
+    [S_DescribeNetworkInterfacesMaxResults] = {SHAPE_INTEGER},
+    [S_DescribeNetworkInterfacesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeNetworkInterfacesRequest, 6},
+    [S_DescribeNetworkInterfacesResult] = {SHAPE_STRUCTURE, 0, M_DescribeNetworkInterfacesResult, 2},
+    [S_DescribePrefixListsRequest] = {SHAPE_STRUCTURE, 0, M_DescribePrefixListsRequest, 5},
+    [S_DescribePrefixListsResult] = {SHAPE_STRUCTURE, 0, M_DescribePrefixListsResult, 2},
+    [S_DescribeRegionsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeRegionsRequest, 4},
+    [S_DescribeRegionsResult] = {SHAPE_STRUCTURE, 0, M_DescribeRegionsResult, 1},
+    [S_DescribeRouteTablesMaxResults] = {SHAPE_INTEGER},
+    [S_DescribeRouteTablesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeRouteTablesRequest, 5},
+    [S_DescribeRouteTablesResult] = {SHAPE_STRUCTURE, 0, M_DescribeRouteTablesResult, 2},
     [S_DescribeSecurityGroupReferencesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeSecurityGroupReferencesRequest, 2},
     [S_DescribeSecurityGroupReferencesResult] = {SHAPE_STRUCTURE, 0, M_DescribeSecurityGroupReferencesResult, 1},
     [S_DescribeSecurityGroupRulesMaxResults] = {SHAPE_INTEGER},
@@ -414,36 +2267,254 @@ static const struct shape shapes[] = {
     [S_DescribeStaleSecurityGroupsNextToken] = {SHAPE_STRING},
     [S_DescribeStaleSecurityGroupsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeStaleSecurityGroupsRequest, 4},
     [S_DescribeStaleSecurityGroupsResult] = {SHAPE_STRUCTURE, 0, M_DescribeStaleSecurityGroupsResult, 2},
+    [S_DescribeSubnetsMaxResults] = {SHAPE_INTEGER},
+    [S_DescribeSubnetsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeSubnetsRequest, 5},
+    [S_DescribeSubnetsResult] = {SHAPE_STRUCTURE, 0, M_DescribeSubnetsResult, 2},
     [S_DescribeTagsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeTagsRequest, 4},
     [S_DescribeTagsResult] = {SHAPE_STRUCTURE, 0, M_DescribeTagsResult, 2},
+    [S_DescribeVpcAttributeRequest] = {SHAPE_STRUCTURE, 0, M_DescribeVpcAttributeRequest, 3},
+    [S_DescribeVpcAttributeResult] = {SHAPE_STRUCTURE, 0, M_DescribeVpcAttributeResult, 4},
+    [S_DescribeVpcClassicLinkDnsSupportMaxResults] = {SHAPE_INTEGER},
+    [S_DescribeVpcClassicLinkDnsSupportNextToken] = {SHAPE_STRING},
+    [S_DescribeVpcClassicLinkDnsSupportRequest] = {SHAPE_STRUCTURE, 0, M_DescribeVpcClassicLinkDnsSupportRequest, 3},
+    [S_DescribeVpcClassicLinkDnsSupportResult] = {SHAPE_STRUCTURE, 0, M_DescribeVpcClassicLinkDnsSupportResult, 2},
+    [S_DescribeVpcClassicLinkRequest] = {SHAPE_STRUCTURE, 0, M_DescribeVpcClassicLinkRequest, 3},
+    [S_DescribeVpcClassicLinkResult] = {SHAPE_STRUCTURE, 0, M_DescribeVpcClassicLinkResult, 1},
+    [S_DescribeVpcEndpointServiceConfigurationsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeVpcEndpointServiceConfigurationsRequest, 5},
+    [S_DescribeVpcEndpointServiceConfigurationsResult] = {SHAPE_STRUCTURE, 0, M_DescribeVpcEndpointServiceConfigurationsResult, 2},
+    [S_DescribeVpcEndpointServicesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeVpcEndpointServicesRequest, 6},
+    [S_DescribeVpcEndpointServicesResult] = {SHAPE_STRUCTURE, 0, M_DescribeVpcEndpointServicesResult, 3},
+    [S_DescribeVpcEndpointsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeVpcEndpointsRequest, 5},
+    [S_DescribeVpcEndpointsResult] = {SHAPE_STRUCTURE, 0, M_DescribeVpcEndpointsResult, 2},
+    [S_DescribeVpcPeeringConnectionsMaxResults] = {SHAPE_INTEGER},
+    [S_DescribeVpcPeeringConnectionsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeVpcPeeringConnectionsRequest, 5},
+    [S_DescribeVpcPeeringConnectionsResult] = {SHAPE_STRUCTURE, 0, M_DescribeVpcPeeringConnectionsResult, 2},
+    [S_DescribeVpcsMaxResults] = {SHAPE_INTEGER},
+    [S_DescribeVpcsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeVpcsRequest, 5},
+    [S_DescribeVpcsResult] = {SHAPE_STRUCTURE, 0, M_DescribeVpcsResult, 2},
+    [S_DetachInternetGatewayRequest] = {SHAPE_STRUCTURE, 0, M_DetachInternetGatewayRequest, 3},
+    [S_DhcpConfiguration] = {SHAPE_STRUCTURE, 0, M_DhcpConfiguration, 2},
+    [S_DhcpConfigurationList] = {SHAPE_LIST, 0, M_DhcpConfigurationList, 1},
+    [S_DhcpConfigurationValueList] = {SHAPE_LIST, 0, M_DhcpConfigurationValueList, 1},
+    [S_DhcpOptions] = {SHAPE_STRUCTURE, 0, M_DhcpOptions, 4},
+    [S_DhcpOptionsId] = {SHAPE_STRING},
+    [S_DhcpOptionsIdStringList] = {SHAPE_LIST, 0, M_DhcpOptionsIdStringList, 1},
+    [S_DhcpOptionsList] = {SHAPE_LIST, 0, M_DhcpOptionsList, 1},
+    [S_DisassociateAddressRequest] = {SHAPE_STRUCTURE, 0, M_DisassociateAddressRequest, 3},
+    [S_DisassociateRouteTableRequest] = {SHAPE_STRUCTURE, 0, M_DisassociateRouteTableRequest, 2},
     [S_DisassociateSecurityGroupVpcRequest] = {SHAPE_STRUCTURE, 0, M_DisassociateSecurityGroupVpcRequest, 3},
     [S_DisassociateSecurityGroupVpcResult] = {SHAPE_STRUCTURE, 0, M_DisassociateSecurityGroupVpcResult, 1},
     [S_DisassociateSecurityGroupVpcSecurityGroupId] = {SHAPE_STRING},
+    [S_DisassociateSubnetCidrBlockRequest] = {SHAPE_STRUCTURE, 0, M_DisassociateSubnetCidrBlockRequest, 1},
+    [S_DisassociateSubnetCidrBlockResult] = {SHAPE_STRUCTURE, 0, M_DisassociateSubnetCidrBlockResult, 2},
+    [S_DisassociateVpcCidrBlockRequest] = {SHAPE_STRUCTURE, 0, M_DisassociateVpcCidrBlockRequest, 1},
+    [S_DisassociateVpcCidrBlockResult] = {SHAPE_STRUCTURE, 0, M_DisassociateVpcCidrBlockResult, 3},
+    [S_DnsEntry] = {SHAPE_STRUCTURE, 0, M_DnsEntry, 2},
+    [S_DnsEntrySet] = {SHAPE_LIST, 0, M_DnsEntrySet, 1},
+    [S_DnsNameState] = {SHAPE_STRING},
+    [S_DnsOptions] = {SHAPE_STRUCTURE, 0, M_DnsOptions, 4},
+    [S_DnsOptionsSpecification] = {SHAPE_STRUCTURE, 0, M_DnsOptionsSpecification, 4},
+    [S_DnsRecordIpType] = {SHAPE_STRING, 0, 0, 0, T(ipv4_dualstack_ipv6_service_defi_3e6b7ad6)},
+    [S_DomainType] = {SHAPE_STRING, 0, 0, 0, T(vpc_standard_5a5cfd05)},
+    [S_EgressOnlyInternetGateway] = {SHAPE_STRUCTURE, 0, M_EgressOnlyInternetGateway, 3},
+    [S_EgressOnlyInternetGatewayId] = {SHAPE_STRING},
+    [S_EgressOnlyInternetGatewayIdList] = {SHAPE_LIST, 0, M_EgressOnlyInternetGatewayIdList, 1},
+    [S_EgressOnlyInternetGatewayList] = {SHAPE_LIST, 0, M_EgressOnlyInternetGatewayList, 1},
+    [S_EipAllocationPublicIp] = {SHAPE_STRING},
+    [S_ElasticIpAssociationId] = {SHAPE_STRING},
+    [S_EnaSrdSpecification] = {SHAPE_STRUCTURE, 0, M_EnaSrdSpecification, 2},
+    [S_EnaSrdUdpSpecification] = {SHAPE_STRUCTURE, 0, M_EnaSrdUdpSpecification, 1},
     [S_Filter] = {SHAPE_STRUCTURE, 0, M_Filter, 2},
     [S_FilterList] = {SHAPE_LIST, 0, M_FilterList, 1},
+    [S_GetManagedPrefixListAssociationsMaxResults] = {SHAPE_INTEGER},
+    [S_GetManagedPrefixListAssociationsRequest] = {SHAPE_STRUCTURE, 0, M_GetManagedPrefixListAssociationsRequest, 4},
+    [S_GetManagedPrefixListAssociationsResult] = {SHAPE_STRUCTURE, 0, M_GetManagedPrefixListAssociationsResult, 2},
+    [S_GetManagedPrefixListEntriesRequest] = {SHAPE_STRUCTURE, 0, M_GetManagedPrefixListEntriesRequest, 5},
+    [S_GetManagedPrefixListEntriesResult] = {SHAPE_STRUCTURE, 0, M_GetManagedPrefixListEntriesResult, 2},
     [S_GetSecurityGroupsForVpcRequest] = {SHAPE_STRUCTURE, 0, M_GetSecurityGroupsForVpcRequest, 5},
     [S_GetSecurityGroupsForVpcRequestMaxResults] = {SHAPE_INTEGER},
     [S_GetSecurityGroupsForVpcResult] = {SHAPE_STRUCTURE, 0, M_GetSecurityGroupsForVpcResult, 2},
     [S_GroupIdStringList] = {SHAPE_LIST, 0, M_GroupIdStringList, 1},
+    [S_GroupIdentifier] = {SHAPE_STRUCTURE, 0, M_GroupIdentifier, 2},
+    [S_GroupIdentifierList] = {SHAPE_LIST, 0, M_GroupIdentifierList, 1},
+    [S_GroupIdentifierSet] = {SHAPE_LIST, 0, M_GroupIdentifierSet, 1},
     [S_GroupIds] = {SHAPE_LIST, 0, M_GroupIds, 1},
     [S_GroupNameStringList] = {SHAPE_LIST, 0, M_GroupNameStringList, 1},
+    [S_HostnameType] = {SHAPE_STRING, 0, 0, 0, T(ip_name_resource_name_c8e9fce2)},
+    [S_IcmpTypeCode] = {SHAPE_STRUCTURE, 0, M_IcmpTypeCode, 2},
+    [S_ImportKeyPairRequest] = {SHAPE_STRUCTURE, 0, M_ImportKeyPairRequest, 4},
+    [S_ImportKeyPairResult] = {SHAPE_STRUCTURE, 0, M_ImportKeyPairResult, 4},
+    [S_InstanceId] = {SHAPE_STRING},
+    [S_InstanceIpv6Address] = {SHAPE_STRUCTURE, 0, M_InstanceIpv6Address, 2},
+    [S_InstanceIpv6AddressList] = {SHAPE_LIST, 0, M_InstanceIpv6AddressList, 1},
     [S_Integer] = {SHAPE_INTEGER},
+    [S_InternetGateway] = {SHAPE_STRUCTURE, 0, M_InternetGateway, 4},
+    [S_InternetGatewayAttachment] = {SHAPE_STRUCTURE, 0, M_InternetGatewayAttachment, 2},
+    [S_InternetGatewayAttachmentList] = {SHAPE_LIST, 0, M_InternetGatewayAttachmentList, 1},
+    [S_InternetGatewayId] = {SHAPE_STRING},
+    [S_InternetGatewayIdList] = {SHAPE_LIST, 0, M_InternetGatewayIdList, 1},
+    [S_InternetGatewayList] = {SHAPE_LIST, 0, M_InternetGatewayList, 1},
+    [S_IpAddressType] = {SHAPE_STRING, 0, 0, 0, T(ipv4_dualstack_ipv6_2faf519c)},
+    [S_IpList] = {SHAPE_LIST, 0, M_IpList, 1},
     [S_IpPermission] = {SHAPE_STRUCTURE, 0, M_IpPermission, 7},
     [S_IpPermissionList] = {SHAPE_LIST, 0, M_IpPermissionList, 1},
+    [S_IpPrefixList] = {SHAPE_LIST, 0, M_IpPrefixList, 1},
     [S_IpRange] = {SHAPE_STRUCTURE, 0, M_IpRange, 2},
     [S_IpRangeList] = {SHAPE_LIST, 0, M_IpRangeList, 1},
     [S_IpRanges] = {SHAPE_LIST, 0, M_IpRanges, 1},
+    [S_IpSource] = {SHAPE_STRING},
+    [S_IpamPoolId] = {SHAPE_STRING},
+    [S_Ipv4PoolEc2Id] = {SHAPE_STRING},
+    [S_Ipv4PrefixList] = {SHAPE_LIST, 0, M_Ipv4PrefixList, 1},
+    [S_Ipv4PrefixSpecification] = {SHAPE_STRUCTURE, 0, M_Ipv4PrefixSpecification, 1},
+    [S_Ipv4PrefixSpecificationRequest] = {SHAPE_STRUCTURE, 0, M_Ipv4PrefixSpecificationRequest, 1},
+    [S_Ipv4PrefixesList] = {SHAPE_LIST, 0, M_Ipv4PrefixesList, 1},
+    [S_Ipv6AddressAttribute] = {SHAPE_STRING},
+    [S_Ipv6AddressList] = {SHAPE_LIST, 0, M_Ipv6AddressList, 1},
+    [S_Ipv6CidrBlock] = {SHAPE_STRUCTURE, 0, M_Ipv6CidrBlock, 1},
+    [S_Ipv6CidrBlockSet] = {SHAPE_LIST, 0, M_Ipv6CidrBlockSet, 1},
+    [S_Ipv6PoolEc2Id] = {SHAPE_STRING},
+    [S_Ipv6PrefixList] = {SHAPE_LIST, 0, M_Ipv6PrefixList, 1},
+    [S_Ipv6PrefixSpecification] = {SHAPE_STRUCTURE, 0, M_Ipv6PrefixSpecification, 1},
+    [S_Ipv6PrefixSpecificationRequest] = {SHAPE_STRUCTURE, 0, M_Ipv6PrefixSpecificationRequest, 1},
+    [S_Ipv6PrefixesList] = {SHAPE_LIST, 0, M_Ipv6PrefixesList, 1},
     [S_Ipv6Range] = {SHAPE_STRUCTURE, 0, M_Ipv6Range, 2},
     [S_Ipv6RangeList] = {SHAPE_LIST, 0, M_Ipv6RangeList, 1},
+    [S_KeyFormat] = {SHAPE_STRING, 0, 0, 0, T(pem_ppk_a13bf572)},
+    [S_KeyNameStringList] = {SHAPE_LIST, 0, M_KeyNameStringList, 1},
+    [S_KeyPair] = {SHAPE_STRUCTURE, 0, M_KeyPair, 5},
+    [S_KeyPairId] = {SHAPE_STRING},
+    [S_KeyPairIdStringList] = {SHAPE_LIST, 0, M_KeyPairIdStringList, 1},
+    [S_KeyPairInfo] = {SHAPE_STRUCTURE, 0, M_KeyPairInfo, 7},
+    [S_KeyPairList] = {SHAPE_LIST, 0, M_KeyPairList, 1},
+    [S_KeyPairName] = {SHAPE_STRING},
+    [S_KeyPairNameWithResolver] = {SHAPE_STRING},
+    [S_KeyType] = {SHAPE_STRING, 0, 0, 0, T(rsa_ed25519_9af5f4e3)},
+    [S_LastError] = {SHAPE_STRUCTURE, 0, M_LastError, 2},
+    [S_LocalGatewayId] = {SHAPE_STRING},
+    [S_Long] = {SHAPE_LONG},
+    [S_ManagedPrefixList] = {SHAPE_STRUCTURE, 0, M_ManagedPrefixList, 12},
+    [S_ManagedPrefixListSet] = {SHAPE_LIST, 0, M_ManagedPrefixListSet, 1},
+    [S_MillisecondDateTime] = {SHAPE_TIMESTAMP},
+    [S_ModifyManagedPrefixListRequest] = {SHAPE_STRUCTURE, 0, M_ModifyManagedPrefixListRequest, 8},
+    [S_ModifyManagedPrefixListResult] = {SHAPE_STRUCTURE, 0, M_ModifyManagedPrefixListResult, 1},
+    [S_ModifyNetworkInterfaceAttributeRequest] = {SHAPE_STRUCTURE, 0, M_ModifyNetworkInterfaceAttributeRequest, 11},
     [S_ModifySecurityGroupRulesRequest] = {SHAPE_STRUCTURE, 0, M_ModifySecurityGroupRulesRequest, 3},
     [S_ModifySecurityGroupRulesResult] = {SHAPE_STRUCTURE, 0, M_ModifySecurityGroupRulesResult, 1},
+    [S_ModifySubnetAttributeRequest] = {SHAPE_STRUCTURE, 0, M_ModifySubnetAttributeRequest, 11},
+    [S_ModifyVpcAttributeRequest] = {SHAPE_STRUCTURE, 0, M_ModifyVpcAttributeRequest, 4},
+    [S_ModifyVpcEndpointRequest] = {SHAPE_STRUCTURE, 0, M_ModifyVpcEndpointRequest, 14},
+    [S_ModifyVpcEndpointResult] = {SHAPE_STRUCTURE, 0, M_ModifyVpcEndpointResult, 1},
+    [S_ModifyVpcPeeringConnectionOptionsRequest] = {SHAPE_STRUCTURE, 0, M_ModifyVpcPeeringConnectionOptionsRequest, 4},
+    [S_ModifyVpcPeeringConnectionOptionsResult] = {SHAPE_STRUCTURE, 0, M_ModifyVpcPeeringConnectionOptionsResult, 2},
+    [S_ModifyVpcTenancyRequest] = {SHAPE_STRUCTURE, 0, M_ModifyVpcTenancyRequest, 3},
+    [S_ModifyVpcTenancyResult] = {SHAPE_STRUCTURE, 0, M_ModifyVpcTenancyResult, 1},
+    [S_NatGateway] = {SHAPE_STRUCTURE, 0, M_NatGateway, 17},
+    [S_NatGatewayAddress] = {SHAPE_STRUCTURE, 0, M_NatGatewayAddress, 10},
+    [S_NatGatewayAddressList] = {SHAPE_LIST, 0, M_NatGatewayAddressList, 1},
+    [S_NatGatewayAddressStatus] = {SHAPE_STRING},
+    [S_NatGatewayApplianceModifyState] = {SHAPE_STRING},
+    [S_NatGatewayApplianceState] = {SHAPE_STRING},
+    [S_NatGatewayApplianceType] = {SHAPE_STRING},
+    [S_NatGatewayAttachedAppliance] = {SHAPE_STRUCTURE, 0, M_NatGatewayAttachedAppliance, 7},
+    [S_NatGatewayAttachedApplianceList] = {SHAPE_LIST, 0, M_NatGatewayAttachedApplianceList, 1},
+    [S_NatGatewayId] = {SHAPE_STRING},
+    [S_NatGatewayIdStringList] = {SHAPE_LIST, 0, M_NatGatewayIdStringList, 1},
+    [S_NatGatewayList] = {SHAPE_LIST, 0, M_NatGatewayList, 1},
+    [S_NatGatewayState] = {SHAPE_STRING},
+    [S_NetmaskLength] = {SHAPE_INTEGER},
+    [S_NetworkAcl] = {SHAPE_STRUCTURE, 0, M_NetworkAcl, 7},
+    [S_NetworkAclAssociation] = {SHAPE_STRUCTURE, 0, M_NetworkAclAssociation, 3},
+    [S_NetworkAclAssociationId] = {SHAPE_STRING},
+    [S_NetworkAclAssociationList] = {SHAPE_LIST, 0, M_NetworkAclAssociationList, 1},
+    [S_NetworkAclEntry] = {SHAPE_STRUCTURE, 0, M_NetworkAclEntry, 8},
+    [S_NetworkAclEntryList] = {SHAPE_LIST, 0, M_NetworkAclEntryList, 1},
+    [S_NetworkAclId] = {SHAPE_STRING},
+    [S_NetworkAclIdStringList] = {SHAPE_LIST, 0, M_NetworkAclIdStringList, 1},
+    [S_NetworkAclList] = {SHAPE_LIST, 0, M_NetworkAclList, 1},
+    [S_NetworkInterface] = {SHAPE_STRUCTURE, 0, M_NetworkInterface, 32},
+    [S_NetworkInterfaceAssociation] = {SHAPE_STRUCTURE, 0, M_NetworkInterfaceAssociation, 7},
+    [S_NetworkInterfaceAttachment] = {SHAPE_STRUCTURE, 0, M_NetworkInterfaceAttachment, 10},
+    [S_NetworkInterfaceAttachmentChanges] = {SHAPE_STRUCTURE, 0, M_NetworkInterfaceAttachmentChanges, 4},
+    [S_NetworkInterfaceAttachmentId] = {SHAPE_STRING},
+    [S_NetworkInterfaceAttribute] = {SHAPE_STRING, 0, 0, 0, T(description_groupSet_sourceDestC_7b158100)},
+    [S_NetworkInterfaceCreationType] = {SHAPE_STRING, 0, 0, 0, T(efa_efa_only_branch_trunk_aa19b632)},
+    [S_NetworkInterfaceId] = {SHAPE_STRING},
+    [S_NetworkInterfaceIdList] = {SHAPE_LIST, 0, M_NetworkInterfaceIdList, 1},
+    [S_NetworkInterfaceIpv6Address] = {SHAPE_STRUCTURE, 0, M_NetworkInterfaceIpv6Address, 3},
+    [S_NetworkInterfaceIpv6AddressesList] = {SHAPE_LIST, 0, M_NetworkInterfaceIpv6AddressesList, 1},
+    [S_NetworkInterfaceList] = {SHAPE_LIST, 0, M_NetworkInterfaceList, 1},
+    [S_NetworkInterfacePrivateIpAddress] = {SHAPE_STRUCTURE, 0, M_NetworkInterfacePrivateIpAddress, 4},
+    [S_NetworkInterfacePrivateIpAddressList] = {SHAPE_LIST, 0, M_NetworkInterfacePrivateIpAddressList, 1},
+    [S_NetworkInterfaceStatus] = {SHAPE_STRING},
+    [S_NetworkInterfaceType] = {SHAPE_STRING},
+    [S_NewDhcpConfiguration] = {SHAPE_STRUCTURE, 0, M_NewDhcpConfiguration, 2},
+    [S_NewDhcpConfigurationList] = {SHAPE_LIST, 0, M_NewDhcpConfigurationList, 1},
+    [S_NextToken] = {SHAPE_STRING},
+    [S_OdbNetworkArn] = {SHAPE_STRING},
+    [S_OperatorRequest] = {SHAPE_STRUCTURE, 0, M_OperatorRequest, 1},
+    [S_OperatorResponse] = {SHAPE_STRUCTURE, 0, M_OperatorResponse, 3},
+    [S_PayerResponsibility] = {SHAPE_STRING},
+    [S_PayerResponsibilityEntry] = {SHAPE_STRUCTURE, 0, M_PayerResponsibilityEntry, 2},
+    [S_PayerResponsibilityScope] = {SHAPE_STRING},
+    [S_PayerResponsibilitySet] = {SHAPE_LIST, 0, M_PayerResponsibilitySet, 1},
+    [S_PayerResponsibilityType] = {SHAPE_STRING},
+    [S_PeeringConnectionOptions] = {SHAPE_STRUCTURE, 0, M_PeeringConnectionOptions, 3},
+    [S_PeeringConnectionOptionsRequest] = {SHAPE_STRUCTURE, 0, M_PeeringConnectionOptionsRequest, 3},
+    [S_PortRange] = {SHAPE_STRUCTURE, 0, M_PortRange, 2},
+    [S_PrefixList] = {SHAPE_STRUCTURE, 0, M_PrefixList, 3},
+    [S_PrefixListAssociation] = {SHAPE_STRUCTURE, 0, M_PrefixListAssociation, 2},
+    [S_PrefixListAssociationSet] = {SHAPE_LIST, 0, M_PrefixListAssociationSet, 1},
+    [S_PrefixListEntry] = {SHAPE_STRUCTURE, 0, M_PrefixListEntry, 2},
+    [S_PrefixListEntrySet] = {SHAPE_LIST, 0, M_PrefixListEntrySet, 1},
     [S_PrefixListId] = {SHAPE_STRUCTURE, 0, M_PrefixListId, 2},
     [S_PrefixListIdList] = {SHAPE_LIST, 0, M_PrefixListIdList, 1},
     [S_PrefixListIdSet] = {SHAPE_LIST, 0, M_PrefixListIdSet, 1},
+    [S_PrefixListMaxResults] = {SHAPE_INTEGER},
     [S_PrefixListResourceId] = {SHAPE_STRING},
+    [S_PrefixListResourceIdStringList] = {SHAPE_LIST, 0, M_PrefixListResourceIdStringList, 1},
+    [S_PrefixListSet] = {SHAPE_LIST, 0, M_PrefixListSet, 1},
+    [S_PrefixListState] = {SHAPE_STRING},
+    [S_PrivateDnsDetails] = {SHAPE_STRUCTURE, 0, M_PrivateDnsDetails, 1},
+    [S_PrivateDnsDetailsSet] = {SHAPE_LIST, 0, M_PrivateDnsDetailsSet, 1},
+    [S_PrivateDnsNameConfiguration] = {SHAPE_STRUCTURE, 0, M_PrivateDnsNameConfiguration, 4},
+    [S_PrivateDnsNameOptionsOnLaunch] = {SHAPE_STRUCTURE, 0, M_PrivateDnsNameOptionsOnLaunch, 3},
+    [S_PrivateDnsSpecifiedDomainSet] = {SHAPE_LIST, 0, M_PrivateDnsSpecifiedDomainSet, 1},
+    [S_PrivateIpAddressCount] = {SHAPE_INTEGER},
+    [S_PrivateIpAddressSpecification] = {SHAPE_STRUCTURE, 0, M_PrivateIpAddressSpecification, 2},
+    [S_PrivateIpAddressSpecificationList] = {SHAPE_LIST, 0, M_PrivateIpAddressSpecificationList, 1},
+    [S_PrivateIpAddressStringList] = {SHAPE_LIST, 0, M_PrivateIpAddressStringList, 1},
+    [S_PropagatingVgw] = {SHAPE_STRUCTURE, 0, M_PropagatingVgw, 1},
+    [S_PropagatingVgwList] = {SHAPE_LIST, 0, M_PropagatingVgwList, 1},
+    [S_ProvisionedBandwidth] = {SHAPE_STRUCTURE, 0, M_ProvisionedBandwidth, 5},
+    [S_PtrUpdateStatus] = {SHAPE_STRUCTURE, 0, M_PtrUpdateStatus, 3},
+    [S_PublicIpAddress] = {SHAPE_STRING},
+    [S_PublicIpDnsNameOptions] = {SHAPE_STRUCTURE, 0, M_PublicIpDnsNameOptions, 4},
+    [S_PublicIpStringList] = {SHAPE_LIST, 0, M_PublicIpStringList, 1},
     [S_ReferencedSecurityGroup] = {SHAPE_STRUCTURE, 0, M_ReferencedSecurityGroup, 5},
+    [S_Region] = {SHAPE_STRUCTURE, 0, M_Region, 4},
+    [S_RegionGeography] = {SHAPE_STRUCTURE, 0, M_RegionGeography, 1},
+    [S_RegionGeographyList] = {SHAPE_LIST, 0, M_RegionGeographyList, 1},
+    [S_RegionList] = {SHAPE_LIST, 0, M_RegionList, 1},
+    [S_RegionNameStringList] = {SHAPE_LIST, 0, M_RegionNameStringList, 1},
+    [S_RejectVpcPeeringConnectionRequest] = {SHAPE_STRUCTURE, 0, M_RejectVpcPeeringConnectionRequest, 2},
+    [S_RejectVpcPeeringConnectionResult] = {SHAPE_STRUCTURE, 0, M_RejectVpcPeeringConnectionResult, 1},
+    [S_ReleaseAddressRequest] = {SHAPE_STRUCTURE, 0, M_ReleaseAddressRequest, 4},
+    [S_RemovePrefixListEntries] = {SHAPE_LIST, 0, M_RemovePrefixListEntries, 1},
+    [S_RemovePrefixListEntry] = {SHAPE_STRUCTURE, 0, M_RemovePrefixListEntry, 1},
+    [S_ReplaceNetworkAclAssociationRequest] = {SHAPE_STRUCTURE, 0, M_ReplaceNetworkAclAssociationRequest, 3},
+    [S_ReplaceNetworkAclAssociationResult] = {SHAPE_STRUCTURE, 0, M_ReplaceNetworkAclAssociationResult, 1},
+    [S_ReplaceNetworkAclEntryRequest] = {SHAPE_STRUCTURE, 0, M_ReplaceNetworkAclEntryRequest, 10},
+    [S_ReplaceRouteRequest] = {SHAPE_STRUCTURE, 0, M_ReplaceRouteRequest, 18},
+    [S_ReplaceRouteTableAssociationRequest] = {SHAPE_STRUCTURE, 0, M_ReplaceRouteTableAssociationRequest, 3},
+    [S_ReplaceRouteTableAssociationResult] = {SHAPE_STRUCTURE, 0, M_ReplaceRouteTableAssociationResult, 2},
+    [S_ResetNetworkInterfaceAttributeRequest] = {SHAPE_STRUCTURE, 0, M_ResetNetworkInterfaceAttributeRequest, 3},
+    [S_ResourceArn] = {SHAPE_STRING},
+    [S_ResourceConfigurationArn] = {SHAPE_STRING},
     [S_ResourceIdList] = {SHAPE_LIST, 0, M_ResourceIdList, 1},
     [S_ResourceType] = {SHAPE_STRING},
+    [S_RestoreManagedPrefixListVersionRequest] = {SHAPE_STRUCTURE, 0, M_RestoreManagedPrefixListVersionRequest, 4},
+    [S_RestoreManagedPrefixListVersionResult] = {SHAPE_STRUCTURE, 0, M_RestoreManagedPrefixListVersionResult, 1},
     [S_ReturnOnly] = {SHAPE_STRUCTURE, 0, M_ReturnOnly, 1},
     [S_RevokeSecurityGroupEgressRequest] = {SHAPE_STRUCTURE, 0, M_RevokeSecurityGroupEgressRequest, 10},
     [S_RevokeSecurityGroupEgressResult] = {SHAPE_STRUCTURE, 0, M_RevokeSecurityGroupEgressResult, 3},
@@ -451,11 +2522,28 @@ static const struct shape shapes[] = {
     [S_RevokeSecurityGroupIngressResult] = {SHAPE_STRUCTURE, 0, M_RevokeSecurityGroupIngressResult, 3},
     [S_RevokedSecurityGroupRule] = {SHAPE_STRUCTURE, 0, M_RevokedSecurityGroupRule, 11},
     [S_RevokedSecurityGroupRuleList] = {SHAPE_LIST, 0, M_RevokedSecurityGroupRuleList, 1},
+    [S_Route] = {SHAPE_STRUCTURE, 0, M_Route, 18},
+    [S_RouteGatewayId] = {SHAPE_STRING},
+    [S_RouteList] = {SHAPE_LIST, 0, M_RouteList, 1},
+    [S_RouteOrigin] = {SHAPE_STRING},
+    [S_RouteState] = {SHAPE_STRING},
+    [S_RouteTable] = {SHAPE_STRUCTURE, 0, M_RouteTable, 7},
+    [S_RouteTableAssociation] = {SHAPE_STRUCTURE, 0, M_RouteTableAssociation, 7},
+    [S_RouteTableAssociationId] = {SHAPE_STRING},
+    [S_RouteTableAssociationList] = {SHAPE_LIST, 0, M_RouteTableAssociationList, 1},
+    [S_RouteTableAssociationState] = {SHAPE_STRUCTURE, 0, M_RouteTableAssociationState, 2},
+    [S_RouteTableAssociationStateCode] = {SHAPE_STRING},
+    [S_RouteTableId] = {SHAPE_STRING},
+    [S_RouteTableIdStringList] = {SHAPE_LIST, 0, M_RouteTableIdStringList, 1},
+    [S_RouteTableList] = {SHAPE_LIST, 0, M_RouteTableList, 1},
+    [S_RuleAction] = {SHAPE_STRING, 0, 0, 0, T(allow_deny_32053e8f)},
     [S_SecurityGroup] = {SHAPE_STRUCTURE, 0, M_SecurityGroup, 9},
     [S_SecurityGroupForVpc] = {SHAPE_STRUCTURE, 0, M_SecurityGroupForVpc, 6},
     [S_SecurityGroupForVpcList] = {SHAPE_LIST, 0, M_SecurityGroupForVpcList, 1},
     [S_SecurityGroupId] = {SHAPE_STRING},
     [S_SecurityGroupIdList] = {SHAPE_LIST, 0, M_SecurityGroupIdList, 1},
+    [S_SecurityGroupIdStringList] = {SHAPE_LIST, 0, M_SecurityGroupIdStringList, 1},
+    [S_SecurityGroupIdentifier] = {SHAPE_STRUCTURE, 0, M_SecurityGroupIdentifier, 2},
     [S_SecurityGroupList] = {SHAPE_LIST, 0, M_SecurityGroupList, 1},
     [S_SecurityGroupName] = {SHAPE_STRING},
     [S_SecurityGroupReference] = {SHAPE_STRUCTURE, 0, M_SecurityGroupReference, 4},
@@ -472,11 +2560,42 @@ static const struct shape shapes[] = {
     [S_SecurityGroupVpcAssociation] = {SHAPE_STRUCTURE, 0, M_SecurityGroupVpcAssociation, 6},
     [S_SecurityGroupVpcAssociationList] = {SHAPE_LIST, 0, M_SecurityGroupVpcAssociationList, 1},
     [S_SecurityGroupVpcAssociationState] = {SHAPE_STRING},
+    [S_SensitiveUserData] = {SHAPE_STRING, SENSITIVE},
+    [S_ServiceConfiguration] = {SHAPE_STRUCTURE, 0, M_ServiceConfiguration, 18},
+    [S_ServiceConfigurationSet] = {SHAPE_LIST, 0, M_ServiceConfigurationSet, 1},
+    [S_ServiceConnectivityType] = {SHAPE_STRING},
+    [S_ServiceDetail] = {SHAPE_STRUCTURE, 0, M_ServiceDetail, 17},
+    [S_ServiceDetailSet] = {SHAPE_LIST, 0, M_ServiceDetailSet, 1},
+    [S_ServiceManaged] = {SHAPE_STRING},
+    [S_ServiceNetworkArn] = {SHAPE_STRING},
+    [S_ServiceState] = {SHAPE_STRING},
+    [S_ServiceType] = {SHAPE_STRING},
+    [S_ServiceTypeDetail] = {SHAPE_STRUCTURE, 0, M_ServiceTypeDetail, 1},
+    [S_ServiceTypeDetailSet] = {SHAPE_LIST, 0, M_ServiceTypeDetailSet, 1},
     [S_StaleIpPermission] = {SHAPE_STRUCTURE, 0, M_StaleIpPermission, 6},
     [S_StaleIpPermissionSet] = {SHAPE_LIST, 0, M_StaleIpPermissionSet, 1},
     [S_StaleSecurityGroup] = {SHAPE_STRUCTURE, 0, M_StaleSecurityGroup, 6},
     [S_StaleSecurityGroupSet] = {SHAPE_LIST, 0, M_StaleSecurityGroupSet, 1},
+    [S_State] = {SHAPE_STRING},
     [S_String] = {SHAPE_STRING},
+    [S_Subnet] = {SHAPE_STRUCTURE, 0, M_Subnet, 23},
+    [S_SubnetCidrAssociationId] = {SHAPE_STRING},
+    [S_SubnetCidrBlockState] = {SHAPE_STRUCTURE, 0, M_SubnetCidrBlockState, 2},
+    [S_SubnetCidrBlockStateCode] = {SHAPE_STRING},
+    [S_SubnetConfiguration] = {SHAPE_STRUCTURE, 0, M_SubnetConfiguration, 3},
+    [S_SubnetConfigurationsList] = {SHAPE_LIST, 0, M_SubnetConfigurationsList, 1},
+    [S_SubnetId] = {SHAPE_STRING},
+    [S_SubnetIdList] = {SHAPE_LIST, 0, M_SubnetIdList, 1},
+    [S_SubnetIdStringList] = {SHAPE_LIST, 0, M_SubnetIdStringList, 1},
+    [S_SubnetIpPrefixes] = {SHAPE_STRUCTURE, 0, M_SubnetIpPrefixes, 2},
+    [S_SubnetIpPrefixesList] = {SHAPE_LIST, 0, M_SubnetIpPrefixesList, 1},
+    [S_SubnetIpv6CidrBlockAssociation] = {SHAPE_STRUCTURE, 0, M_SubnetIpv6CidrBlockAssociation, 5},
+    [S_SubnetIpv6CidrBlockAssociationSet] = {SHAPE_LIST, 0, M_SubnetIpv6CidrBlockAssociationSet, 1},
+    [S_SubnetList] = {SHAPE_LIST, 0, M_SubnetList, 1},
+    [S_SubnetState] = {SHAPE_STRING},
+    [S_SupportedIpAddressTypes] = {SHAPE_LIST, 0, M_SupportedIpAddressTypes, 1},
+    [S_SupportedRegionDetail] = {SHAPE_STRUCTURE, 0, M_SupportedRegionDetail, 2},
+    [S_SupportedRegionSet] = {SHAPE_LIST, 0, M_SupportedRegionSet, 1},
     [S_Tag] = {SHAPE_STRUCTURE, 0, M_Tag, 2},
     [S_TagDescription] = {SHAPE_STRUCTURE, 0, M_TagDescription, 4},
     [S_TagDescriptionList] = {SHAPE_LIST, 0, M_TagDescriptionList, 1},
@@ -484,6 +2603,14 @@ static const struct shape shapes[] = {
     [S_TagSpecification] = {SHAPE_STRUCTURE, 0, M_TagSpecification, 2},
     [S_TagSpecificationList] = {SHAPE_LIST, 0, M_TagSpecificationList, 1},
     [S_TaggableResourceId] = {SHAPE_STRING},
+    [S_Tenancy] = {SHAPE_STRING, 0, 0, 0, T(default_dedicated_host_1ab8a732)},
+    [S_TransitGatewayId] = {SHAPE_STRING},
+    [S_UnassignIpv6AddressesRequest] = {SHAPE_STRUCTURE, 0, M_UnassignIpv6AddressesRequest, 3},
+    [S_UnassignIpv6AddressesResult] = {SHAPE_STRUCTURE, 0, M_UnassignIpv6AddressesResult, 3},
+    [S_UnassignPrivateIpAddressesRequest] = {SHAPE_STRUCTURE, 0, M_UnassignPrivateIpAddressesRequest, 3},
+    [S_UnsuccessfulItem] = {SHAPE_STRUCTURE, 0, M_UnsuccessfulItem, 2},
+    [S_UnsuccessfulItemError] = {SHAPE_STRUCTURE, 0, M_UnsuccessfulItemError, 2},
+    [S_UnsuccessfulItemSet] = {SHAPE_LIST, 0, M_UnsuccessfulItemSet, 1},
     [S_UpdateSecurityGroupRuleDescriptionsEgressRequest] = {SHAPE_STRUCTURE, 0, M_UpdateSecurityGroupRuleDescriptionsEgressRequest, 5},
     [S_UpdateSecurityGroupRuleDescriptionsEgressResult] = {SHAPE_STRUCTURE, 0, M_UpdateSecurityGroupRuleDescriptionsEgressResult, 1},
     [S_UpdateSecurityGroupRuleDescriptionsIngressRequest] = {SHAPE_STRUCTURE, 0, M_UpdateSecurityGroupRuleDescriptionsIngressRequest, 5},
@@ -494,11 +2621,126 @@ static const struct shape shapes[] = {
     [S_ValidateSecurityGroupQuotasForInterfaceRequest] = {SHAPE_STRUCTURE, 0, M_ValidateSecurityGroupQuotasForInterfaceRequest, 2},
     [S_ValidateSecurityGroupQuotasForInterfaceResult] = {SHAPE_STRUCTURE, 0, M_ValidateSecurityGroupQuotasForInterfaceResult, 1},
     [S_ValueStringList] = {SHAPE_LIST, 0, M_ValueStringList, 1},
+    [S_Vpc] = {SHAPE_STRUCTURE, 0, M_Vpc, 12},
+    [S_VpcAttributeName] = {SHAPE_STRING, 0, 0, 0, T(enableDnsSupport_enableDnsHostna_b9bf17c2)},
+    [S_VpcCidrAssociationId] = {SHAPE_STRING},
+    [S_VpcCidrBlockAssociation] = {SHAPE_STRUCTURE, 0, M_VpcCidrBlockAssociation, 3},
+    [S_VpcCidrBlockAssociationSet] = {SHAPE_LIST, 0, M_VpcCidrBlockAssociationSet, 1},
+    [S_VpcCidrBlockState] = {SHAPE_STRUCTURE, 0, M_VpcCidrBlockState, 2},
+    [S_VpcCidrBlockStateCode] = {SHAPE_STRING},
+    [S_VpcClassicLink] = {SHAPE_STRUCTURE, 0, M_VpcClassicLink, 3},
+    [S_VpcClassicLinkIdList] = {SHAPE_LIST, 0, M_VpcClassicLinkIdList, 1},
+    [S_VpcClassicLinkList] = {SHAPE_LIST, 0, M_VpcClassicLinkList, 1},
+    [S_VpcEncryptionControl] = {SHAPE_STRUCTURE, 0, M_VpcEncryptionControl, 7},
+    [S_VpcEncryptionControlConfiguration] = {SHAPE_STRUCTURE, 0, M_VpcEncryptionControlConfiguration, 9},
+    [S_VpcEncryptionControlExclusion] = {SHAPE_STRUCTURE, 0, M_VpcEncryptionControlExclusion, 2},
+    [S_VpcEncryptionControlExclusionState] = {SHAPE_STRING},
+    [S_VpcEncryptionControlExclusionStateInput] = {SHAPE_STRING, 0, 0, 0, T(enable_disable_d4ba996f)},
+    [S_VpcEncryptionControlExclusions] = {SHAPE_STRUCTURE, 0, M_VpcEncryptionControlExclusions, 8},
+    [S_VpcEncryptionControlId] = {SHAPE_STRING},
+    [S_VpcEncryptionControlMode] = {SHAPE_STRING, 0, 0, 0, T(monitor_enforce_3573ef86)},
+    [S_VpcEncryptionControlState] = {SHAPE_STRING},
+    [S_VpcEndpoint] = {SHAPE_STRUCTURE, 0, M_VpcEndpoint, 26},
+    [S_VpcEndpointId] = {SHAPE_STRING},
+    [S_VpcEndpointIdList] = {SHAPE_LIST, 0, M_VpcEndpointIdList, 1},
+    [S_VpcEndpointRouteTableIdList] = {SHAPE_LIST, 0, M_VpcEndpointRouteTableIdList, 1},
+    [S_VpcEndpointSecurityGroupIdList] = {SHAPE_LIST, 0, M_VpcEndpointSecurityGroupIdList, 1},
+    [S_VpcEndpointServiceId] = {SHAPE_STRING},
+    [S_VpcEndpointServiceIdList] = {SHAPE_LIST, 0, M_VpcEndpointServiceIdList, 1},
+    [S_VpcEndpointSet] = {SHAPE_LIST, 0, M_VpcEndpointSet, 1},
+    [S_VpcEndpointSubnetIdList] = {SHAPE_LIST, 0, M_VpcEndpointSubnetIdList, 1},
+    [S_VpcEndpointType] = {SHAPE_STRING, 0, 0, 0, T(Interface_Gateway_GatewayLoadBal_878a42c0)},
     [S_VpcId] = {SHAPE_STRING},
+    [S_VpcIdStringList] = {SHAPE_LIST, 0, M_VpcIdStringList, 1},
+    [S_VpcIpv6CidrBlockAssociation] = {SHAPE_STRUCTURE, 0, M_VpcIpv6CidrBlockAssociation, 7},
+    [S_VpcIpv6CidrBlockAssociationSet] = {SHAPE_LIST, 0, M_VpcIpv6CidrBlockAssociationSet, 1},
+    [S_VpcList] = {SHAPE_LIST, 0, M_VpcList, 1},
+    [S_VpcPeeringConnection] = {SHAPE_STRUCTURE, 0, M_VpcPeeringConnection, 6},
+    [S_VpcPeeringConnectionId] = {SHAPE_STRING},
+    [S_VpcPeeringConnectionIdList] = {SHAPE_LIST, 0, M_VpcPeeringConnectionIdList, 1},
+    [S_VpcPeeringConnectionIdWithResolver] = {SHAPE_STRING},
+    [S_VpcPeeringConnectionList] = {SHAPE_LIST, 0, M_VpcPeeringConnectionList, 1},
+    [S_VpcPeeringConnectionOptionsDescription] = {SHAPE_STRUCTURE, 0, M_VpcPeeringConnectionOptionsDescription, 3},
+    [S_VpcPeeringConnectionStateReason] = {SHAPE_STRUCTURE, 0, M_VpcPeeringConnectionStateReason, 2},
+    [S_VpcPeeringConnectionStateReasonCode] = {SHAPE_STRING},
+    [S_VpcPeeringConnectionVpcInfo] = {SHAPE_STRUCTURE, 0, M_VpcPeeringConnectionVpcInfo, 7},
+    [S_VpcState] = {SHAPE_STRING},
+    [S_VpcTenancy] = {SHAPE_STRING, 0, 0, 0, T(default)},
+    [S_ZoneIdStringList] = {SHAPE_LIST, 0, M_ZoneIdStringList, 1},
+    [S_ZoneNameStringList] = {SHAPE_LIST, 0, M_ZoneNameStringList, 1},
 };
 
 static const struct member members[] = {
     {0},
+    [M_AcceptVpcPeeringConnectionRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcPeeringConnectionId), T(vpcPeeringConnectionId), T(VpcPeeringConnectionId), S_VpcPeeringConnectionIdWithResolver, IN_BODY, REQUIRED},
+    [M_AcceptVpcPeeringConnectionResult] =
+    {T(VpcPeeringConnection), T(vpcPeeringConnection), 0, S_VpcPeeringConnection, IN_BODY},
+    [M_AccountAttribute] =
+    {T(AttributeName), T(attributeName), 0, S_String, IN_BODY},
+    {T(AttributeValues), T(attributeValueSet), 0, S_AccountAttributeValueList, IN_BODY},
+    [M_AccountAttributeList] =
+    {T(member), T(item), 0, S_AccountAttribute, IN_BODY},
+    [M_AccountAttributeNameStringList] =
+    {T(member), T(attributeName), T(AttributeName), S_AccountAttributeName, IN_BODY},
+    [M_AccountAttributeValue] =
+    {T(AttributeValue), T(attributeValue), 0, S_String, IN_BODY},
+    [M_AccountAttributeValueList] =
+    {T(member), T(item), 0, S_AccountAttributeValue, IN_BODY},
+    [M_AddPrefixListEntries] =
+    {T(member), T(member), T(Member), S_AddPrefixListEntry, IN_BODY},
+    [M_AddPrefixListEntry] =
+    {T(Cidr), T(Cidr), T(Cidr), S_String, IN_BODY, REQUIRED},
+    {T(Description), T(Description), T(Description), S_String, IN_BODY},
+    [M_Address] =
+    {T(AllocationId), T(allocationId), 0, S_String, IN_BODY},
+    {T(AssociationId), T(associationId), 0, S_String, IN_BODY},
+    {T(Domain), T(domain), 0, S_DomainType, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), 0, S_String, IN_BODY},
+    {T(NetworkInterfaceOwnerId), T(networkInterfaceOwnerId), 0, S_String, IN_BODY},
+    {T(PrivateIpAddress), T(privateIpAddress), 0, S_String, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(PublicIpv4Pool), T(publicIpv4Pool), 0, S_String, IN_BODY},
+    {T(NetworkBorderGroup), T(networkBorderGroup), 0, S_String, IN_BODY},
+    {T(CustomerOwnedIp), T(customerOwnedIp), 0, S_String, IN_BODY},
+    {T(CustomerOwnedIpv4Pool), T(customerOwnedIpv4Pool), 0, S_String, IN_BODY},
+    {T(CarrierIp), T(carrierIp), 0, S_String, IN_BODY},
+    {T(SubnetId), T(subnetId), 0, S_String, IN_BODY},
+    {T(ServiceManaged), T(serviceManaged), 0, S_ServiceManaged, IN_BODY},
+    {T(InstanceId), T(instanceId), 0, S_String, IN_BODY},
+    {T(PublicIp), T(publicIp), 0, S_String, IN_BODY},
+    [M_AddressAttribute] =
+    {T(PublicIp), T(publicIp), 0, S_PublicIpAddress, IN_BODY},
+    {T(AllocationId), T(allocationId), 0, S_AllocationId, IN_BODY},
+    {T(PtrRecord), T(ptrRecord), 0, S_String, IN_BODY},
+    {T(PtrRecordUpdate), T(ptrRecordUpdate), 0, S_PtrUpdateStatus, IN_BODY},
+    [M_AddressList] =
+    {T(member), T(item), 0, S_Address, IN_BODY},
+    [M_AddressSet] =
+    {T(member), T(item), 0, S_AddressAttribute, IN_BODY},
+    [M_AllocateAddressRequest] =
+    {T(Domain), T(Domain), T(Domain), S_DomainType, IN_BODY},
+    {T(Address), T(Address), T(Address), S_PublicIpAddress, IN_BODY},
+    {T(PublicIpv4Pool), T(PublicIpv4Pool), T(PublicIpv4Pool), S_Ipv4PoolEc2Id, IN_BODY},
+    {T(NetworkBorderGroup), T(NetworkBorderGroup), T(NetworkBorderGroup), S_String, IN_BODY},
+    {T(CustomerOwnedIpv4Pool), T(CustomerOwnedIpv4Pool), T(CustomerOwnedIpv4Pool), S_String, IN_BODY},
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(IpamPoolId), T(IpamPoolId), T(IpamPoolId), S_IpamPoolId, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_AllocateAddressResult] =
+    {T(AllocationId), T(allocationId), 0, S_String, IN_BODY},
+    {T(PublicIpv4Pool), T(publicIpv4Pool), 0, S_String, IN_BODY},
+    {T(NetworkBorderGroup), T(networkBorderGroup), 0, S_String, IN_BODY},
+    {T(Domain), T(domain), 0, S_DomainType, IN_BODY},
+    {T(CustomerOwnedIp), T(customerOwnedIp), 0, S_String, IN_BODY},
+    {T(CustomerOwnedIpv4Pool), T(customerOwnedIpv4Pool), 0, S_String, IN_BODY},
+    {T(CarrierIp), T(carrierIp), 0, S_String, IN_BODY},
+    {T(PublicIp), T(publicIp), 0, S_String, IN_BODY},
+    [M_AllocationIdList] =
+    {T(member), T(AllocationId), T(AllocationId), S_AllocationId, IN_BODY},
+    [M_AllocationIds] =
+    {T(member), T(item), T(Item), S_AllocationId, IN_BODY},
     [M_ApplySecurityGroupsToClientVpnTargetNetworkRequest] =
     {T(ClientVpnEndpointId), T(ClientVpnEndpointId), T(ClientVpnEndpointId), S_ClientVpnEndpointId, IN_BODY, REQUIRED},
     {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
@@ -506,12 +2748,98 @@ static const struct member members[] = {
     {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
     [M_ApplySecurityGroupsToClientVpnTargetNetworkResult] =
     {T(SecurityGroupIds), T(securityGroupIds), 0, S_ClientVpnSecurityGroupIdSet, IN_BODY},
+    [M_AssignIpv6AddressesRequest] =
+    {T(Ipv6PrefixCount), T(Ipv6PrefixCount), T(Ipv6PrefixCount), S_Integer, IN_BODY},
+    {T(Ipv6Prefixes), T(Ipv6Prefix), T(Ipv6Prefix), S_IpPrefixList, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY, REQUIRED},
+    {T(Ipv6Addresses), T(ipv6Addresses), T(Ipv6Addresses), S_Ipv6AddressList, IN_BODY},
+    {T(Ipv6AddressCount), T(ipv6AddressCount), T(Ipv6AddressCount), S_Integer, IN_BODY},
+    [M_AssignIpv6AddressesResult] =
+    {T(AssignedIpv6Addresses), T(assignedIpv6Addresses), 0, S_Ipv6AddressList, IN_BODY},
+    {T(AssignedIpv6Prefixes), T(assignedIpv6PrefixSet), 0, S_IpPrefixList, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), 0, S_String, IN_BODY},
+    [M_AssignPrivateIpAddressesRequest] =
+    {T(Ipv4Prefixes), T(Ipv4Prefix), T(Ipv4Prefix), S_IpPrefixList, IN_BODY},
+    {T(Ipv4PrefixCount), T(Ipv4PrefixCount), T(Ipv4PrefixCount), S_Integer, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY, REQUIRED},
+    {T(PrivateIpAddresses), T(privateIpAddress), T(PrivateIpAddress), S_PrivateIpAddressStringList, IN_BODY},
+    {T(SecondaryPrivateIpAddressCount), T(secondaryPrivateIpAddressCount), T(SecondaryPrivateIpAddressCount), S_Integer, IN_BODY},
+    {T(AllowReassignment), T(allowReassignment), T(AllowReassignment), S_Boolean, IN_BODY},
+    [M_AssignPrivateIpAddressesResult] =
+    {T(NetworkInterfaceId), T(networkInterfaceId), 0, S_String, IN_BODY},
+    {T(AssignedPrivateIpAddresses), T(assignedPrivateIpAddressesSet), 0, S_AssignedPrivateIpAddressList, IN_BODY},
+    {T(AssignedIpv4Prefixes), T(assignedIpv4PrefixSet), 0, S_Ipv4PrefixesList, IN_BODY},
+    [M_AssignedPrivateIpAddress] =
+    {T(PrivateIpAddress), T(privateIpAddress), 0, S_String, IN_BODY},
+    [M_AssignedPrivateIpAddressList] =
+    {T(member), T(item), 0, S_AssignedPrivateIpAddress, IN_BODY},
+    [M_AssociateAddressRequest] =
+    {T(AllocationId), T(AllocationId), T(AllocationId), S_AllocationId, IN_BODY},
+    {T(InstanceId), T(InstanceId), T(InstanceId), S_InstanceId, IN_BODY},
+    {T(PublicIp), T(PublicIp), T(PublicIp), S_EipAllocationPublicIp, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY},
+    {T(PrivateIpAddress), T(privateIpAddress), T(PrivateIpAddress), S_String, IN_BODY},
+    {T(AllowReassociation), T(allowReassociation), T(AllowReassociation), S_Boolean, IN_BODY},
+    [M_AssociateAddressResult] =
+    {T(AssociationId), T(associationId), 0, S_String, IN_BODY},
+    [M_AssociateDhcpOptionsRequest] =
+    {T(DhcpOptionsId), T(DhcpOptionsId), T(DhcpOptionsId), S_DefaultingDhcpOptionsId, IN_BODY, REQUIRED},
+    {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_AssociateRouteTableRequest] =
+    {T(GatewayId), T(GatewayId), T(GatewayId), S_RouteGatewayId, IN_BODY},
+    {T(PublicIpv4Pool), T(PublicIpv4Pool), T(PublicIpv4Pool), S_Ipv4PoolEc2Id, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(SubnetId), T(subnetId), T(SubnetId), S_SubnetId, IN_BODY},
+    {T(RouteTableId), T(routeTableId), T(RouteTableId), S_RouteTableId, IN_BODY, REQUIRED},
+    [M_AssociateRouteTableResult] =
+    {T(AssociationId), T(associationId), 0, S_String, IN_BODY},
+    {T(AssociationState), T(associationState), 0, S_RouteTableAssociationState, IN_BODY},
     [M_AssociateSecurityGroupVpcRequest] =
     {T(GroupId), T(GroupId), T(GroupId), S_SecurityGroupId, IN_BODY, REQUIRED},
     {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
     {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
     [M_AssociateSecurityGroupVpcResult] =
     {T(State), T(state), 0, S_SecurityGroupVpcAssociationState, IN_BODY},
+    [M_AssociateSubnetCidrBlockRequest] =
+    {T(Ipv6IpamPoolId), T(Ipv6IpamPoolId), T(Ipv6IpamPoolId), S_IpamPoolId, IN_BODY},
+    {T(Ipv6NetmaskLength), T(Ipv6NetmaskLength), T(Ipv6NetmaskLength), S_NetmaskLength, IN_BODY},
+    {T(SubnetId), T(subnetId), T(SubnetId), S_SubnetId, IN_BODY, REQUIRED},
+    {T(Ipv6CidrBlock), T(ipv6CidrBlock), T(Ipv6CidrBlock), S_String, IN_BODY},
+    [M_AssociateSubnetCidrBlockResult] =
+    {T(Ipv6CidrBlockAssociation), T(ipv6CidrBlockAssociation), 0, S_SubnetIpv6CidrBlockAssociation, IN_BODY},
+    {T(SubnetId), T(subnetId), 0, S_String, IN_BODY},
+    [M_AssociateVpcCidrBlockRequest] =
+    {T(CidrBlock), T(CidrBlock), T(CidrBlock), S_String, IN_BODY},
+    {T(Ipv6CidrBlockNetworkBorderGroup), T(Ipv6CidrBlockNetworkBorderGroup), T(Ipv6CidrBlockNetworkBorderGroup), S_String, IN_BODY},
+    {T(Ipv6Pool), T(Ipv6Pool), T(Ipv6Pool), S_Ipv6PoolEc2Id, IN_BODY},
+    {T(Ipv6CidrBlock), T(Ipv6CidrBlock), T(Ipv6CidrBlock), S_String, IN_BODY},
+    {T(Ipv4IpamPoolId), T(Ipv4IpamPoolId), T(Ipv4IpamPoolId), S_IpamPoolId, IN_BODY},
+    {T(Ipv4NetmaskLength), T(Ipv4NetmaskLength), T(Ipv4NetmaskLength), S_NetmaskLength, IN_BODY},
+    {T(Ipv6IpamPoolId), T(Ipv6IpamPoolId), T(Ipv6IpamPoolId), S_IpamPoolId, IN_BODY},
+    {T(Ipv6NetmaskLength), T(Ipv6NetmaskLength), T(Ipv6NetmaskLength), S_NetmaskLength, IN_BODY},
+    {T(VpcId), T(vpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    {T(AmazonProvidedIpv6CidrBlock), T(amazonProvidedIpv6CidrBlock), T(AmazonProvidedIpv6CidrBlock), S_Boolean, IN_BODY},
+    [M_AssociateVpcCidrBlockResult] =
+    {T(Ipv6CidrBlockAssociation), T(ipv6CidrBlockAssociation), 0, S_VpcIpv6CidrBlockAssociation, IN_BODY},
+    {T(CidrBlockAssociation), T(cidrBlockAssociation), 0, S_VpcCidrBlockAssociation, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    [M_AssociatedSubnetList] =
+    {T(member), T(item), 0, S_SubnetId, IN_BODY},
+    [M_AttachInternetGatewayRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(InternetGatewayId), T(internetGatewayId), T(InternetGatewayId), S_InternetGatewayId, IN_BODY, REQUIRED},
+    {T(VpcId), T(vpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    [M_AttachmentEnaSrdSpecification] =
+    {T(EnaSrdEnabled), T(enaSrdEnabled), 0, S_Boolean, IN_BODY},
+    {T(EnaSrdUdpSpecification), T(enaSrdUdpSpecification), 0, S_AttachmentEnaSrdUdpSpecification, IN_BODY},
+    [M_AttachmentEnaSrdUdpSpecification] =
+    {T(EnaSrdUdpEnabled), T(enaSrdUdpEnabled), 0, S_Boolean, IN_BODY},
+    [M_AttributeBooleanValue] =
+    {T(Value), T(value), T(Value), S_Boolean, IN_BODY},
+    [M_AttributeValue] =
+    {T(Value), T(value), T(Value), S_String, IN_BODY},
     [M_AuthorizeSecurityGroupEgressRequest] =
     {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
     {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
@@ -541,8 +2869,195 @@ static const struct member members[] = {
     [M_AuthorizeSecurityGroupIngressResult] =
     {T(Return), T(return), 0, S_Boolean, IN_BODY},
     {T(SecurityGroupRules), T(securityGroupRuleSet), 0, S_SecurityGroupRuleList, IN_BODY},
+    [M_AvailabilityZone] =
+    {T(OptInStatus), T(optInStatus), 0, S_AvailabilityZoneOptInStatus, IN_BODY},
+    {T(Messages), T(messageSet), 0, S_AvailabilityZoneMessageList, IN_BODY},
+    {T(RegionName), T(regionName), 0, S_String, IN_BODY},
+    {T(ZoneName), T(zoneName), 0, S_String, IN_BODY},
+    {T(ZoneId), T(zoneId), 0, S_String, IN_BODY},
+    {T(GroupName), T(groupName), 0, S_String, IN_BODY},
+    {T(NetworkBorderGroup), T(networkBorderGroup), 0, S_String, IN_BODY},
+    {T(ZoneType), T(zoneType), 0, S_String, IN_BODY},
+    {T(ParentZoneName), T(parentZoneName), 0, S_String, IN_BODY},
+    {T(ParentZoneId), T(parentZoneId), 0, S_String, IN_BODY},
+    {T(GroupLongName), T(groupLongName), 0, S_String, IN_BODY},
+    {T(Geography), T(geographySet), 0, S_AvailabilityZoneGeographyList, IN_BODY},
+    {T(SubGeography), T(subGeographySet), 0, S_AvailabilityZoneSubGeographyList, IN_BODY},
+    {T(State), T(zoneState), 0, S_AvailabilityZoneState, IN_BODY},
+    [M_AvailabilityZoneAddress] =
+    {T(AvailabilityZone), T(AvailabilityZone), T(AvailabilityZone), S_AvailabilityZoneName, IN_BODY},
+    {T(AvailabilityZoneId), T(AvailabilityZoneId), T(AvailabilityZoneId), S_AvailabilityZoneId, IN_BODY},
+    {T(AllocationIds), T(AllocationId), T(AllocationId), S_AllocationIdList, IN_BODY},
+    [M_AvailabilityZoneAddresses] =
+    {T(member), T(AvailabilityZoneAddress), T(AvailabilityZoneAddress), S_AvailabilityZoneAddress, IN_BODY},
+    [M_AvailabilityZoneGeography] =
+    {T(Name), T(name), 0, S_String, IN_BODY},
+    [M_AvailabilityZoneGeographyList] =
+    {T(member), T(item), 0, S_AvailabilityZoneGeography, IN_BODY},
+    [M_AvailabilityZoneList] =
+    {T(member), T(item), 0, S_AvailabilityZone, IN_BODY},
+    [M_AvailabilityZoneMessage] =
+    {T(Message), T(message), 0, S_String, IN_BODY},
+    [M_AvailabilityZoneMessageList] =
+    {T(member), T(item), 0, S_AvailabilityZoneMessage, IN_BODY},
+    [M_AvailabilityZoneSubGeography] =
+    {T(Name), T(name), 0, S_String, IN_BODY},
+    [M_AvailabilityZoneSubGeographyList] =
+    {T(member), T(item), 0, S_AvailabilityZoneSubGeography, IN_BODY},
+    [M_BlockPublicAccessStates] =
+    {T(InternetGatewayBlockMode), T(internetGatewayBlockMode), 0, S_BlockPublicAccessMode, IN_BODY},
+    [M_CidrBlock] =
+    {T(CidrBlock), T(cidrBlock), 0, S_String, IN_BODY},
+    [M_CidrBlockSet] =
+    {T(member), T(item), 0, S_CidrBlock, IN_BODY},
+    [M_ClassicLinkDnsSupport] =
+    {T(ClassicLinkDnsSupported), T(classicLinkDnsSupported), 0, S_Boolean, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    [M_ClassicLinkDnsSupportList] =
+    {T(member), T(item), 0, S_ClassicLinkDnsSupport, IN_BODY},
     [M_ClientVpnSecurityGroupIdSet] =
     {T(member), T(item), T(Item), S_SecurityGroupId, IN_BODY},
+    [M_ConnectionTrackingConfiguration] =
+    {T(TcpEstablishedTimeout), T(tcpEstablishedTimeout), 0, S_Integer, IN_BODY},
+    {T(UdpStreamTimeout), T(udpStreamTimeout), 0, S_Integer, IN_BODY},
+    {T(UdpTimeout), T(udpTimeout), 0, S_Integer, IN_BODY},
+    [M_ConnectionTrackingSpecificationRequest] =
+    {T(TcpEstablishedTimeout), T(TcpEstablishedTimeout), T(TcpEstablishedTimeout), S_Integer, IN_BODY},
+    {T(UdpStreamTimeout), T(UdpStreamTimeout), T(UdpStreamTimeout), S_Integer, IN_BODY},
+    {T(UdpTimeout), T(UdpTimeout), T(UdpTimeout), S_Integer, IN_BODY},
+    [M_CreateDefaultSubnetRequest] =
+    {T(AvailabilityZone), T(AvailabilityZone), T(AvailabilityZone), S_AvailabilityZoneName, IN_BODY},
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Ipv6Native), T(Ipv6Native), T(Ipv6Native), S_Boolean, IN_BODY},
+    {T(AvailabilityZoneId), T(AvailabilityZoneId), T(AvailabilityZoneId), S_AvailabilityZoneId, IN_BODY},
+    [M_CreateDefaultSubnetResult] =
+    {T(Subnet), T(subnet), 0, S_Subnet, IN_BODY},
+    [M_CreateDefaultVpcRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_CreateDefaultVpcResult] =
+    {T(Vpc), T(vpc), 0, S_Vpc, IN_BODY},
+    [M_CreateDhcpOptionsRequest] =
+    {T(DhcpConfigurations), T(dhcpConfiguration), T(DhcpConfiguration), S_NewDhcpConfigurationList, IN_BODY, REQUIRED},
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_CreateDhcpOptionsResult] =
+    {T(DhcpOptions), T(dhcpOptions), 0, S_DhcpOptions, IN_BODY},
+    [M_CreateEgressOnlyInternetGatewayRequest] =
+    {T(ClientToken), T(ClientToken), T(ClientToken), S_String, IN_BODY},
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    [M_CreateEgressOnlyInternetGatewayResult] =
+    {T(ClientToken), T(clientToken), 0, S_String, IN_BODY},
+    {T(EgressOnlyInternetGateway), T(egressOnlyInternetGateway), 0, S_EgressOnlyInternetGateway, IN_BODY},
+    [M_CreateInternetGatewayRequest] =
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_CreateInternetGatewayResult] =
+    {T(InternetGateway), T(internetGateway), 0, S_InternetGateway, IN_BODY},
+    [M_CreateKeyPairRequest] =
+    {T(KeyName), T(KeyName), T(KeyName), S_String, IN_BODY, REQUIRED},
+    {T(KeyType), T(KeyType), T(KeyType), S_KeyType, IN_BODY},
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(KeyFormat), T(KeyFormat), T(KeyFormat), S_KeyFormat, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_CreateManagedPrefixListRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(PrefixListName), T(PrefixListName), T(PrefixListName), S_String, IN_BODY, REQUIRED},
+    {T(Entries), T(Entry), T(Entry), S_AddPrefixListEntries, IN_BODY},
+    {T(MaxEntries), T(MaxEntries), T(MaxEntries), S_Integer, IN_BODY, REQUIRED},
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(AddressFamily), T(AddressFamily), T(AddressFamily), S_String, IN_BODY, REQUIRED},
+    {T(ClientToken), T(ClientToken), T(ClientToken), S_String, IN_BODY},
+    [M_CreateManagedPrefixListResult] =
+    {T(PrefixList), T(prefixList), 0, S_ManagedPrefixList, IN_BODY},
+    [M_CreateNatGatewayRequest] =
+    {T(AvailabilityMode), T(AvailabilityMode), T(AvailabilityMode), S_AvailabilityMode, IN_BODY},
+    {T(AllocationId), T(AllocationId), T(AllocationId), S_AllocationId, IN_BODY},
+    {T(ClientToken), T(ClientToken), T(ClientToken), S_String, IN_BODY},
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(SubnetId), T(SubnetId), T(SubnetId), S_SubnetId, IN_BODY},
+    {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY},
+    {T(AvailabilityZoneAddresses), T(AvailabilityZoneAddress), T(AvailabilityZoneAddress), S_AvailabilityZoneAddresses, IN_BODY},
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(ConnectivityType), T(ConnectivityType), T(ConnectivityType), S_ConnectivityType, IN_BODY},
+    {T(PrivateIpAddress), T(PrivateIpAddress), T(PrivateIpAddress), S_String, IN_BODY},
+    {T(SecondaryAllocationIds), T(SecondaryAllocationId), T(SecondaryAllocationId), S_AllocationIdList, IN_BODY},
+    {T(SecondaryPrivateIpAddresses), T(SecondaryPrivateIpAddress), T(SecondaryPrivateIpAddress), S_IpList, IN_BODY},
+    {T(SecondaryPrivateIpAddressCount), T(SecondaryPrivateIpAddressCount), T(SecondaryPrivateIpAddressCount), S_PrivateIpAddressCount, IN_BODY},
+    [M_CreateNatGatewayResult] =
+    {T(ClientToken), T(clientToken), 0, S_String, IN_BODY},
+    {T(NatGateway), T(natGateway), 0, S_NatGateway, IN_BODY},
+    [M_CreateNetworkAclEntryRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NetworkAclId), T(networkAclId), T(NetworkAclId), S_NetworkAclId, IN_BODY, REQUIRED},
+    {T(RuleNumber), T(ruleNumber), T(RuleNumber), S_Integer, IN_BODY, REQUIRED},
+    {T(Protocol), T(protocol), T(Protocol), S_String, IN_BODY, REQUIRED},
+    {T(RuleAction), T(ruleAction), T(RuleAction), S_RuleAction, IN_BODY, REQUIRED},
+    {T(Egress), T(egress), T(Egress), S_Boolean, IN_BODY, REQUIRED},
+    {T(CidrBlock), T(cidrBlock), T(CidrBlock), S_String, IN_BODY},
+    {T(Ipv6CidrBlock), T(ipv6CidrBlock), T(Ipv6CidrBlock), S_String, IN_BODY},
+    {T(IcmpTypeCode), T(Icmp), T(Icmp), S_IcmpTypeCode, IN_BODY},
+    {T(PortRange), T(portRange), T(PortRange), S_PortRange, IN_BODY},
+    [M_CreateNetworkAclRequest] =
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(ClientToken), T(ClientToken), T(ClientToken), S_String, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcId), T(vpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    [M_CreateNetworkAclResult] =
+    {T(NetworkAcl), T(networkAcl), 0, S_NetworkAcl, IN_BODY},
+    {T(ClientToken), T(clientToken), 0, S_String, IN_BODY},
+    [M_CreateNetworkInterfaceRequest] =
+    {T(Ipv4Prefixes), T(Ipv4Prefix), T(Ipv4Prefix), S_Ipv4PrefixList, IN_BODY},
+    {T(Ipv4PrefixCount), T(Ipv4PrefixCount), T(Ipv4PrefixCount), S_Integer, IN_BODY},
+    {T(Ipv6Prefixes), T(Ipv6Prefix), T(Ipv6Prefix), S_Ipv6PrefixList, IN_BODY},
+    {T(Ipv6PrefixCount), T(Ipv6PrefixCount), T(Ipv6PrefixCount), S_Integer, IN_BODY},
+    {T(InterfaceType), T(InterfaceType), T(InterfaceType), S_NetworkInterfaceCreationType, IN_BODY},
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(ClientToken), T(ClientToken), T(ClientToken), S_String, IN_BODY},
+    {T(EnablePrimaryIpv6), T(EnablePrimaryIpv6), T(EnablePrimaryIpv6), S_Boolean, IN_BODY},
+    {T(ConnectionTrackingSpecification), T(ConnectionTrackingSpecification), T(ConnectionTrackingSpecification), S_ConnectionTrackingSpecificationRequest, IN_BODY},
+    {T(Operator), T(Operator), T(Operator), S_OperatorRequest, IN_BODY},
+    {T(SubnetId), T(subnetId), T(SubnetId), S_SubnetId, IN_BODY, REQUIRED},
+    {T(Description), T(description), T(Description), S_String, IN_BODY},
+    {T(PrivateIpAddress), T(privateIpAddress), T(PrivateIpAddress), S_String, IN_BODY},
+    {T(Groups), T(SecurityGroupId), T(SecurityGroupId), S_SecurityGroupIdStringList, IN_BODY},
+    {T(PrivateIpAddresses), T(privateIpAddresses), T(PrivateIpAddresses), S_PrivateIpAddressSpecificationList, IN_BODY},
+    {T(SecondaryPrivateIpAddressCount), T(secondaryPrivateIpAddressCount), T(SecondaryPrivateIpAddressCount), S_Integer, IN_BODY},
+    {T(Ipv6Addresses), T(ipv6Addresses), T(Ipv6Addresses), S_InstanceIpv6AddressList, IN_BODY},
+    {T(Ipv6AddressCount), T(ipv6AddressCount), T(Ipv6AddressCount), S_Integer, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_CreateNetworkInterfaceResult] =
+    {T(NetworkInterface), T(networkInterface), 0, S_NetworkInterface, IN_BODY},
+    {T(ClientToken), T(clientToken), 0, S_String, IN_BODY},
+    [M_CreateRouteRequest] =
+    {T(DestinationPrefixListId), T(DestinationPrefixListId), T(DestinationPrefixListId), S_PrefixListResourceId, IN_BODY},
+    {T(VpcEndpointId), T(VpcEndpointId), T(VpcEndpointId), S_VpcEndpointId, IN_BODY},
+    {T(TransitGatewayId), T(TransitGatewayId), T(TransitGatewayId), S_TransitGatewayId, IN_BODY},
+    {T(LocalGatewayId), T(LocalGatewayId), T(LocalGatewayId), S_LocalGatewayId, IN_BODY},
+    {T(CarrierGatewayId), T(CarrierGatewayId), T(CarrierGatewayId), S_CarrierGatewayId, IN_BODY},
+    {T(CoreNetworkArn), T(CoreNetworkArn), T(CoreNetworkArn), S_CoreNetworkArn, IN_BODY},
+    {T(OdbNetworkArn), T(OdbNetworkArn), T(OdbNetworkArn), S_OdbNetworkArn, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(RouteTableId), T(routeTableId), T(RouteTableId), S_RouteTableId, IN_BODY, REQUIRED},
+    {T(DestinationCidrBlock), T(destinationCidrBlock), T(DestinationCidrBlock), S_String, IN_BODY},
+    {T(GatewayId), T(gatewayId), T(GatewayId), S_RouteGatewayId, IN_BODY},
+    {T(DestinationIpv6CidrBlock), T(destinationIpv6CidrBlock), T(DestinationIpv6CidrBlock), S_String, IN_BODY},
+    {T(EgressOnlyInternetGatewayId), T(egressOnlyInternetGatewayId), T(EgressOnlyInternetGatewayId), S_EgressOnlyInternetGatewayId, IN_BODY},
+    {T(InstanceId), T(instanceId), T(InstanceId), S_InstanceId, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY},
+    {T(VpcPeeringConnectionId), T(vpcPeeringConnectionId), T(VpcPeeringConnectionId), S_VpcPeeringConnectionId, IN_BODY},
+    {T(NatGatewayId), T(natGatewayId), T(NatGatewayId), S_NatGatewayId, IN_BODY},
+    [M_CreateRouteResult] =
+    {T(Return), T(return), 0, S_Boolean, IN_BODY},
+    [M_CreateRouteTableRequest] =
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(ClientToken), T(ClientToken), T(ClientToken), S_String, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcId), T(vpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    [M_CreateRouteTableResult] =
+    {T(RouteTable), T(routeTable), 0, S_RouteTable, IN_BODY},
+    {T(ClientToken), T(clientToken), 0, S_String, IN_BODY},
     [M_CreateSecurityGroupRequest] =
     {T(Description), T(GroupDescription), T(GroupDescription), S_String, IN_BODY, REQUIRED},
     {T(GroupName), T(GroupName), T(GroupName), S_String, IN_BODY, REQUIRED},
@@ -554,10 +3069,120 @@ static const struct member members[] = {
     {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
     {T(SecurityGroupArn), T(securityGroupArn), 0, S_String, IN_BODY},
     {T(Return), T(return), 0, S_Boolean, IN_BODY},
+    [M_CreateSubnetRequest] =
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(AvailabilityZone), T(AvailabilityZone), T(AvailabilityZone), S_String, IN_BODY},
+    {T(AvailabilityZoneId), T(AvailabilityZoneId), T(AvailabilityZoneId), S_String, IN_BODY},
+    {T(CidrBlock), T(CidrBlock), T(CidrBlock), S_String, IN_BODY},
+    {T(Ipv6CidrBlock), T(Ipv6CidrBlock), T(Ipv6CidrBlock), S_String, IN_BODY},
+    {T(OutpostArn), T(OutpostArn), T(OutpostArn), S_String, IN_BODY},
+    {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    {T(Ipv6Native), T(Ipv6Native), T(Ipv6Native), S_Boolean, IN_BODY},
+    {T(Ipv4IpamPoolId), T(Ipv4IpamPoolId), T(Ipv4IpamPoolId), S_IpamPoolId, IN_BODY},
+    {T(Ipv4NetmaskLength), T(Ipv4NetmaskLength), T(Ipv4NetmaskLength), S_NetmaskLength, IN_BODY},
+    {T(Ipv6IpamPoolId), T(Ipv6IpamPoolId), T(Ipv6IpamPoolId), S_IpamPoolId, IN_BODY},
+    {T(Ipv6NetmaskLength), T(Ipv6NetmaskLength), T(Ipv6NetmaskLength), S_NetmaskLength, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_CreateSubnetResult] =
+    {T(Subnet), T(subnet), 0, S_Subnet, IN_BODY},
     [M_CreateTagsRequest] =
     {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
     {T(Resources), T(ResourceId), T(ResourceId), S_ResourceIdList, IN_BODY, REQUIRED},
     {T(Tags), T(Tag), T(Tag), S_TagList, IN_BODY, REQUIRED},
+    [M_CreateVpcEndpointRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcEndpointType), T(VpcEndpointType), T(VpcEndpointType), S_VpcEndpointType, IN_BODY},
+    {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    {T(ServiceName), T(ServiceName), T(ServiceName), S_String, IN_BODY},
+    {T(PolicyDocument), T(PolicyDocument), T(PolicyDocument), S_String, IN_BODY},
+    {T(RouteTableIds), T(RouteTableId), T(RouteTableId), S_VpcEndpointRouteTableIdList, IN_BODY},
+    {T(SubnetIds), T(SubnetId), T(SubnetId), S_VpcEndpointSubnetIdList, IN_BODY},
+    {T(SecurityGroupIds), T(SecurityGroupId), T(SecurityGroupId), S_VpcEndpointSecurityGroupIdList, IN_BODY},
+    {T(IpAddressType), T(IpAddressType), T(IpAddressType), S_IpAddressType, IN_BODY},
+    {T(DnsOptions), T(DnsOptions), T(DnsOptions), S_DnsOptionsSpecification, IN_BODY},
+    {T(ClientToken), T(ClientToken), T(ClientToken), S_String, IN_BODY},
+    {T(PrivateDnsEnabled), T(PrivateDnsEnabled), T(PrivateDnsEnabled), S_Boolean, IN_BODY},
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(SubnetConfigurations), T(SubnetConfiguration), T(SubnetConfiguration), S_SubnetConfigurationsList, IN_BODY},
+    {T(ServiceNetworkArn), T(ServiceNetworkArn), T(ServiceNetworkArn), S_ServiceNetworkArn, IN_BODY},
+    {T(ResourceConfigurationArn), T(ResourceConfigurationArn), T(ResourceConfigurationArn), S_ResourceConfigurationArn, IN_BODY},
+    {T(ServiceRegion), T(ServiceRegion), T(ServiceRegion), S_String, IN_BODY},
+    [M_CreateVpcEndpointResult] =
+    {T(VpcEndpoint), T(vpcEndpoint), 0, S_VpcEndpoint, IN_BODY},
+    {T(ClientToken), T(clientToken), 0, S_String, IN_BODY},
+    [M_CreateVpcPeeringConnectionRequest] =
+    {T(PeerRegion), T(PeerRegion), T(PeerRegion), S_String, IN_BODY},
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcId), T(vpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    {T(PeerVpcId), T(peerVpcId), T(PeerVpcId), S_String, IN_BODY},
+    {T(PeerOwnerId), T(peerOwnerId), T(PeerOwnerId), S_String, IN_BODY},
+    [M_CreateVpcPeeringConnectionResult] =
+    {T(VpcPeeringConnection), T(vpcPeeringConnection), 0, S_VpcPeeringConnection, IN_BODY},
+    [M_CreateVpcRequest] =
+    {T(CidrBlock), T(CidrBlock), T(CidrBlock), S_String, IN_BODY},
+    {T(Ipv6Pool), T(Ipv6Pool), T(Ipv6Pool), S_Ipv6PoolEc2Id, IN_BODY},
+    {T(Ipv6CidrBlock), T(Ipv6CidrBlock), T(Ipv6CidrBlock), S_String, IN_BODY},
+    {T(Ipv4IpamPoolId), T(Ipv4IpamPoolId), T(Ipv4IpamPoolId), S_IpamPoolId, IN_BODY},
+    {T(Ipv4NetmaskLength), T(Ipv4NetmaskLength), T(Ipv4NetmaskLength), S_NetmaskLength, IN_BODY},
+    {T(Ipv6IpamPoolId), T(Ipv6IpamPoolId), T(Ipv6IpamPoolId), S_IpamPoolId, IN_BODY},
+    {T(Ipv6NetmaskLength), T(Ipv6NetmaskLength), T(Ipv6NetmaskLength), S_NetmaskLength, IN_BODY},
+    {T(Ipv6CidrBlockNetworkBorderGroup), T(Ipv6CidrBlockNetworkBorderGroup), T(Ipv6CidrBlockNetworkBorderGroup), S_String, IN_BODY},
+    {T(VpcEncryptionControl), T(VpcEncryptionControl), T(VpcEncryptionControl), S_VpcEncryptionControlConfiguration, IN_BODY},
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(InstanceTenancy), T(instanceTenancy), T(InstanceTenancy), S_Tenancy, IN_BODY},
+    {T(AmazonProvidedIpv6CidrBlock), T(amazonProvidedIpv6CidrBlock), T(AmazonProvidedIpv6CidrBlock), S_Boolean, IN_BODY},
+    [M_CreateVpcResult] =
+    {T(Vpc), T(vpc), 0, S_Vpc, IN_BODY},
+    [M_DeleteDhcpOptionsRequest] =
+    {T(DhcpOptionsId), T(DhcpOptionsId), T(DhcpOptionsId), S_DhcpOptionsId, IN_BODY, REQUIRED},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_DeleteEgressOnlyInternetGatewayRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(EgressOnlyInternetGatewayId), T(EgressOnlyInternetGatewayId), T(EgressOnlyInternetGatewayId), S_EgressOnlyInternetGatewayId, IN_BODY, REQUIRED},
+    [M_DeleteEgressOnlyInternetGatewayResult] =
+    {T(ReturnCode), T(returnCode), 0, S_Boolean, IN_BODY},
+    [M_DeleteInternetGatewayRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(InternetGatewayId), T(internetGatewayId), T(InternetGatewayId), S_InternetGatewayId, IN_BODY, REQUIRED},
+    [M_DeleteKeyPairRequest] =
+    {T(KeyName), T(KeyName), T(KeyName), S_KeyPairNameWithResolver, IN_BODY},
+    {T(KeyPairId), T(KeyPairId), T(KeyPairId), S_KeyPairId, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_DeleteKeyPairResult] =
+    {T(Return), T(return), 0, S_Boolean, IN_BODY},
+    {T(KeyPairId), T(keyPairId), 0, S_String, IN_BODY},
+    [M_DeleteManagedPrefixListRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(PrefixListId), T(PrefixListId), T(PrefixListId), S_PrefixListResourceId, IN_BODY, REQUIRED},
+    [M_DeleteManagedPrefixListResult] =
+    {T(PrefixList), T(prefixList), 0, S_ManagedPrefixList, IN_BODY},
+    [M_DeleteNatGatewayRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NatGatewayId), T(NatGatewayId), T(NatGatewayId), S_NatGatewayId, IN_BODY, REQUIRED},
+    [M_DeleteNatGatewayResult] =
+    {T(NatGatewayId), T(natGatewayId), 0, S_String, IN_BODY},
+    [M_DeleteNetworkAclEntryRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NetworkAclId), T(networkAclId), T(NetworkAclId), S_NetworkAclId, IN_BODY, REQUIRED},
+    {T(RuleNumber), T(ruleNumber), T(RuleNumber), S_Integer, IN_BODY, REQUIRED},
+    {T(Egress), T(egress), T(Egress), S_Boolean, IN_BODY, REQUIRED},
+    [M_DeleteNetworkAclRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NetworkAclId), T(networkAclId), T(NetworkAclId), S_NetworkAclId, IN_BODY, REQUIRED},
+    [M_DeleteNetworkInterfaceRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY, REQUIRED},
+    [M_DeleteRouteRequest] =
+    {T(DestinationPrefixListId), T(DestinationPrefixListId), T(DestinationPrefixListId), S_PrefixListResourceId, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(RouteTableId), T(routeTableId), T(RouteTableId), S_RouteTableId, IN_BODY, REQUIRED},
+    {T(DestinationCidrBlock), T(destinationCidrBlock), T(DestinationCidrBlock), S_String, IN_BODY},
+    {T(DestinationIpv6CidrBlock), T(destinationIpv6CidrBlock), T(DestinationIpv6CidrBlock), S_String, IN_BODY},
+    [M_DeleteRouteTableRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(RouteTableId), T(routeTableId), T(RouteTableId), S_RouteTableId, IN_BODY, REQUIRED},
     [M_DeleteSecurityGroupRequest] =
     {T(GroupId), T(GroupId), T(GroupId), S_SecurityGroupId, IN_BODY},
     {T(GroupName), T(GroupName), T(GroupName), S_SecurityGroupName, IN_BODY},
@@ -565,10 +3190,163 @@ static const struct member members[] = {
     [M_DeleteSecurityGroupResult] =
     {T(Return), T(return), 0, S_Boolean, IN_BODY},
     {T(GroupId), T(groupId), 0, S_SecurityGroupId, IN_BODY},
+    [M_DeleteSubnetRequest] =
+    {T(SubnetId), T(SubnetId), T(SubnetId), S_SubnetId, IN_BODY, REQUIRED},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
     [M_DeleteTagsRequest] =
     {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
     {T(Resources), T(resourceId), T(ResourceId), S_ResourceIdList, IN_BODY, REQUIRED},
     {T(Tags), T(tag), T(Tag), S_TagList, IN_BODY},
+    [M_DeleteVpcEndpointsRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcEndpointIds), T(VpcEndpointId), T(VpcEndpointId), S_VpcEndpointIdList, IN_BODY, REQUIRED},
+    [M_DeleteVpcEndpointsResult] =
+    {T(Unsuccessful), T(unsuccessful), 0, S_UnsuccessfulItemSet, IN_BODY},
+    [M_DeleteVpcPeeringConnectionRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcPeeringConnectionId), T(vpcPeeringConnectionId), T(VpcPeeringConnectionId), S_VpcPeeringConnectionId, IN_BODY, REQUIRED},
+    [M_DeleteVpcPeeringConnectionResult] =
+    {T(Return), T(return), 0, S_Boolean, IN_BODY},
+    [M_DeleteVpcRequest] =
+    {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_DescribeAccountAttributesRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(AttributeNames), T(attributeName), T(AttributeName), S_AccountAttributeNameStringList, IN_BODY},
+    [M_DescribeAccountAttributesResult] =
+    {T(AccountAttributes), T(accountAttributeSet), 0, S_AccountAttributeList, IN_BODY},
+    [M_DescribeAddressesAttributeRequest] =
+    {T(AllocationIds), T(AllocationId), T(AllocationId), S_AllocationIds, IN_BODY},
+    {T(Attribute), T(Attribute), T(Attribute), S_AddressAttributeName, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_NextToken, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_AddressMaxResults, IN_BODY},
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_DescribeAddressesAttributeResult] =
+    {T(Addresses), T(addressSet), 0, S_AddressSet, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_NextToken, IN_BODY},
+    [M_DescribeAddressesRequest] =
+    {T(PublicIps), T(PublicIp), T(PublicIp), S_PublicIpStringList, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(AllocationIds), T(AllocationId), T(AllocationId), S_AllocationIdList, IN_BODY},
+    [M_DescribeAddressesResult] =
+    {T(Addresses), T(addressesSet), 0, S_AddressList, IN_BODY},
+    [M_DescribeAvailabilityZonesRequest] =
+    {T(ZoneNames), T(ZoneName), T(ZoneName), S_ZoneNameStringList, IN_BODY},
+    {T(ZoneIds), T(ZoneId), T(ZoneId), S_ZoneIdStringList, IN_BODY},
+    {T(AllAvailabilityZones), T(AllAvailabilityZones), T(AllAvailabilityZones), S_Boolean, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeAvailabilityZonesResult] =
+    {T(AvailabilityZones), T(availabilityZoneInfo), 0, S_AvailabilityZoneList, IN_BODY},
+    [M_DescribeDhcpOptionsRequest] =
+    {T(DhcpOptionsIds), T(DhcpOptionsId), T(DhcpOptionsId), S_DhcpOptionsIdStringList, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_DescribeDhcpOptionsMaxResults, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeDhcpOptionsResult] =
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    {T(DhcpOptions), T(dhcpOptionsSet), 0, S_DhcpOptionsList, IN_BODY},
+    [M_DescribeEgressOnlyInternetGatewaysRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(EgressOnlyInternetGatewayIds), T(EgressOnlyInternetGatewayId), T(EgressOnlyInternetGatewayId), S_EgressOnlyInternetGatewayIdList, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_DescribeEgressOnlyInternetGatewaysMaxResults, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeEgressOnlyInternetGatewaysResult] =
+    {T(EgressOnlyInternetGateways), T(egressOnlyInternetGatewaySet), 0, S_EgressOnlyInternetGatewayList, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    [M_DescribeInternetGatewaysRequest] =
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_DescribeInternetGatewaysMaxResults, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(InternetGatewayIds), T(internetGatewayId), T(InternetGatewayId), S_InternetGatewayIdList, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeInternetGatewaysResult] =
+    {T(InternetGateways), T(internetGatewaySet), 0, S_InternetGatewayList, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    [M_DescribeKeyPairsRequest] =
+    {T(KeyNames), T(KeyName), T(KeyName), S_KeyNameStringList, IN_BODY},
+    {T(KeyPairIds), T(KeyPairId), T(KeyPairId), S_KeyPairIdStringList, IN_BODY},
+    {T(IncludePublicKey), T(IncludePublicKey), T(IncludePublicKey), S_Boolean, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeKeyPairsResult] =
+    {T(KeyPairs), T(keySet), 0, S_KeyPairList, IN_BODY},
+    [M_DescribeManagedPrefixListsRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_PrefixListMaxResults, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_NextToken, IN_BODY},
+    {T(PrefixListIds), T(PrefixListId), T(PrefixListId), S_ValueStringList, IN_BODY},
+    [M_DescribeManagedPrefixListsResult] =
+    {T(NextToken), T(nextToken), 0, S_NextToken, IN_BODY},
+    {T(PrefixLists), T(prefixListSet), 0, S_ManagedPrefixListSet, IN_BODY},
+    [M_DescribeNatGatewaysRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Filter), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_DescribeNatGatewaysMaxResults, IN_BODY},
+    {T(NatGatewayIds), T(NatGatewayId), T(NatGatewayId), S_NatGatewayIdStringList, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    [M_DescribeNatGatewaysResult] =
+    {T(NatGateways), T(natGatewaySet), 0, S_NatGatewayList, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    [M_DescribeNetworkAclsRequest] =
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_DescribeNetworkAclsMaxResults, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NetworkAclIds), T(NetworkAclId), T(NetworkAclId), S_NetworkAclIdStringList, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeNetworkAclsResult] =
+    {T(NetworkAcls), T(networkAclSet), 0, S_NetworkAclList, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    [M_DescribeNetworkInterfaceAttributeRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY, REQUIRED},
+    {T(Attribute), T(attribute), T(Attribute), S_NetworkInterfaceAttribute, IN_BODY},
+    [M_DescribeNetworkInterfaceAttributeResult] =
+    {T(Attachment), T(attachment), 0, S_NetworkInterfaceAttachment, IN_BODY},
+    {T(Description), T(description), 0, S_AttributeValue, IN_BODY},
+    {T(Groups), T(groupSet), 0, S_GroupIdentifierList, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), 0, S_String, IN_BODY},
+    {T(SourceDestCheck), T(sourceDestCheck), 0, S_AttributeBooleanValue, IN_BODY},
+    {T(AssociatePublicIpAddress), T(associatePublicIpAddress), 0, S_Boolean, IN_BODY},
+    [M_DescribeNetworkInterfacesRequest] =
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_DescribeNetworkInterfacesMaxResults, IN_BODY},
+    {T(IncludeManagedResources), T(IncludeManagedResources), T(IncludeManagedResources), S_Boolean, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NetworkInterfaceIds), T(NetworkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceIdList, IN_BODY},
+    {T(Filters), T(filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeNetworkInterfacesResult] =
+    {T(NetworkInterfaces), T(networkInterfaceSet), 0, S_NetworkInterfaceList, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    [M_DescribePrefixListsRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_Integer, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(PrefixListIds), T(PrefixListId), T(PrefixListId), S_PrefixListResourceIdStringList, IN_BODY},
+    [M_DescribePrefixListsResult] =
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    {T(PrefixLists), T(prefixListSet), 0, S_PrefixListSet, IN_BODY},
+    [M_DescribeRegionsRequest] =
+    {T(RegionNames), T(RegionName), T(RegionName), S_RegionNameStringList, IN_BODY},
+    {T(AllRegions), T(AllRegions), T(AllRegions), S_Boolean, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeRegionsResult] =
+    {T(Regions), T(regionInfo), 0, S_RegionList, IN_BODY},
+    [M_DescribeRouteTablesRequest] =
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_DescribeRouteTablesMaxResults, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(RouteTableIds), T(RouteTableId), T(RouteTableId), S_RouteTableIdStringList, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeRouteTablesResult] =
+    {T(RouteTables), T(routeTableSet), 0, S_RouteTableList, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
     [M_DescribeSecurityGroupReferencesRequest] =
     {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
     {T(GroupId), T(GroupId), T(GroupId), S_GroupIds, IN_BODY, REQUIRED},
@@ -609,6 +3387,15 @@ static const struct member members[] = {
     [M_DescribeStaleSecurityGroupsResult] =
     {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
     {T(StaleSecurityGroupSet), T(staleSecurityGroupSet), 0, S_StaleSecurityGroupSet, IN_BODY},
+    [M_DescribeSubnetsRequest] =
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(SubnetIds), T(SubnetId), T(SubnetId), S_SubnetIdStringList, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_DescribeSubnetsMaxResults, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_DescribeSubnetsResult] =
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    {T(Subnets), T(subnetSet), 0, S_SubnetList, IN_BODY},
     [M_DescribeTagsRequest] =
     {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
     {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
@@ -617,17 +3404,169 @@ static const struct member members[] = {
     [M_DescribeTagsResult] =
     {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
     {T(Tags), T(tagSet), 0, S_TagDescriptionList, IN_BODY},
+    [M_DescribeVpcAttributeRequest] =
+    {T(Attribute), T(Attribute), T(Attribute), S_VpcAttributeName, IN_BODY, REQUIRED},
+    {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_DescribeVpcAttributeResult] =
+    {T(EnableDnsHostnames), T(enableDnsHostnames), 0, S_AttributeBooleanValue, IN_BODY},
+    {T(EnableDnsSupport), T(enableDnsSupport), 0, S_AttributeBooleanValue, IN_BODY},
+    {T(EnableNetworkAddressUsageMetrics), T(enableNetworkAddressUsageMetrics), 0, S_AttributeBooleanValue, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    [M_DescribeVpcClassicLinkDnsSupportRequest] =
+    {T(VpcIds), T(VpcIds), T(VpcIds), S_VpcClassicLinkIdList, IN_BODY},
+    {T(MaxResults), T(maxResults), T(MaxResults), S_DescribeVpcClassicLinkDnsSupportMaxResults, IN_BODY},
+    {T(NextToken), T(nextToken), T(NextToken), S_DescribeVpcClassicLinkDnsSupportNextToken, IN_BODY},
+    [M_DescribeVpcClassicLinkDnsSupportResult] =
+    {T(NextToken), T(nextToken), 0, S_DescribeVpcClassicLinkDnsSupportNextToken, IN_BODY},
+    {T(Vpcs), T(vpcs), 0, S_ClassicLinkDnsSupportList, IN_BODY},
+    [M_DescribeVpcClassicLinkRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcIds), T(VpcId), T(VpcId), S_VpcClassicLinkIdList, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeVpcClassicLinkResult] =
+    {T(Vpcs), T(vpcSet), 0, S_VpcClassicLinkList, IN_BODY},
+    [M_DescribeVpcEndpointServiceConfigurationsRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(ServiceIds), T(ServiceId), T(ServiceId), S_VpcEndpointServiceIdList, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_Integer, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    [M_DescribeVpcEndpointServiceConfigurationsResult] =
+    {T(ServiceConfigurations), T(serviceConfigurationSet), 0, S_ServiceConfigurationSet, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    [M_DescribeVpcEndpointServicesRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(ServiceNames), T(ServiceName), T(ServiceName), S_ValueStringList, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_Integer, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(ServiceRegions), T(ServiceRegion), T(ServiceRegion), S_ValueStringList, IN_BODY},
+    [M_DescribeVpcEndpointServicesResult] =
+    {T(ServiceNames), T(serviceNameSet), 0, S_ValueStringList, IN_BODY},
+    {T(ServiceDetails), T(serviceDetailSet), 0, S_ServiceDetailSet, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    [M_DescribeVpcEndpointsRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcEndpointIds), T(VpcEndpointId), T(VpcEndpointId), S_VpcEndpointIdList, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_Integer, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    [M_DescribeVpcEndpointsResult] =
+    {T(VpcEndpoints), T(vpcEndpointSet), 0, S_VpcEndpointSet, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    [M_DescribeVpcPeeringConnectionsRequest] =
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_DescribeVpcPeeringConnectionsMaxResults, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcPeeringConnectionIds), T(VpcPeeringConnectionId), T(VpcPeeringConnectionId), S_VpcPeeringConnectionIdList, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeVpcPeeringConnectionsResult] =
+    {T(VpcPeeringConnections), T(vpcPeeringConnectionSet), 0, S_VpcPeeringConnectionList, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    [M_DescribeVpcsRequest] =
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(VpcIds), T(VpcId), T(VpcId), S_VpcIdStringList, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_DescribeVpcsMaxResults, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_DescribeVpcsResult] =
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    {T(Vpcs), T(vpcSet), 0, S_VpcList, IN_BODY},
+    [M_DetachInternetGatewayRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(InternetGatewayId), T(internetGatewayId), T(InternetGatewayId), S_InternetGatewayId, IN_BODY, REQUIRED},
+    {T(VpcId), T(vpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    [M_DhcpConfiguration] =
+    {T(Key), T(key), 0, S_String, IN_BODY},
+    {T(Values), T(valueSet), 0, S_DhcpConfigurationValueList, IN_BODY},
+    [M_DhcpConfigurationList] =
+    {T(member), T(item), 0, S_DhcpConfiguration, IN_BODY},
+    [M_DhcpConfigurationValueList] =
+    {T(member), T(item), 0, S_AttributeValue, IN_BODY},
+    [M_DhcpOptions] =
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(DhcpOptionsId), T(dhcpOptionsId), 0, S_String, IN_BODY},
+    {T(DhcpConfigurations), T(dhcpConfigurationSet), 0, S_DhcpConfigurationList, IN_BODY},
+    [M_DhcpOptionsIdStringList] =
+    {T(member), T(DhcpOptionsId), T(DhcpOptionsId), S_DhcpOptionsId, IN_BODY},
+    [M_DhcpOptionsList] =
+    {T(member), T(item), 0, S_DhcpOptions, IN_BODY},
+    [M_DisassociateAddressRequest] =
+    {T(AssociationId), T(AssociationId), T(AssociationId), S_ElasticIpAssociationId, IN_BODY},
+    {T(PublicIp), T(PublicIp), T(PublicIp), S_EipAllocationPublicIp, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_DisassociateRouteTableRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(AssociationId), T(associationId), T(AssociationId), S_RouteTableAssociationId, IN_BODY, REQUIRED},
     [M_DisassociateSecurityGroupVpcRequest] =
     {T(GroupId), T(GroupId), T(GroupId), S_DisassociateSecurityGroupVpcSecurityGroupId, IN_BODY, REQUIRED},
     {T(VpcId), T(VpcId), T(VpcId), S_String, IN_BODY, REQUIRED},
     {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
     [M_DisassociateSecurityGroupVpcResult] =
     {T(State), T(state), 0, S_SecurityGroupVpcAssociationState, IN_BODY},
+    [M_DisassociateSubnetCidrBlockRequest] =
+    {T(AssociationId), T(associationId), T(AssociationId), S_SubnetCidrAssociationId, IN_BODY, REQUIRED},
+    [M_DisassociateSubnetCidrBlockResult] =
+    {T(Ipv6CidrBlockAssociation), T(ipv6CidrBlockAssociation), 0, S_SubnetIpv6CidrBlockAssociation, IN_BODY},
+    {T(SubnetId), T(subnetId), 0, S_String, IN_BODY},
+    [M_DisassociateVpcCidrBlockRequest] =
+    {T(AssociationId), T(associationId), T(AssociationId), S_VpcCidrAssociationId, IN_BODY, REQUIRED},
+    [M_DisassociateVpcCidrBlockResult] =
+    {T(Ipv6CidrBlockAssociation), T(ipv6CidrBlockAssociation), 0, S_VpcIpv6CidrBlockAssociation, IN_BODY},
+    {T(CidrBlockAssociation), T(cidrBlockAssociation), 0, S_VpcCidrBlockAssociation, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    [M_DnsEntry] =
+    {T(DnsName), T(dnsName), 0, S_String, IN_BODY},
+    {T(HostedZoneId), T(hostedZoneId), 0, S_String, IN_BODY},
+    [M_DnsEntrySet] =
+    {T(member), T(item), 0, S_DnsEntry, IN_BODY},
+    [M_DnsOptions] =
+    {T(DnsRecordIpType), T(dnsRecordIpType), 0, S_DnsRecordIpType, IN_BODY},
+    {T(PrivateDnsOnlyForInboundResolverEndpoint), T(privateDnsOnlyForInboundResolverEndpoint), 0, S_Boolean, IN_BODY},
+    {T(PrivateDnsPreference), T(privateDnsPreference), 0, S_String, IN_BODY},
+    {T(PrivateDnsSpecifiedDomains), T(privateDnsSpecifiedDomainSet), 0, S_PrivateDnsSpecifiedDomainSet, IN_BODY},
+    [M_DnsOptionsSpecification] =
+    {T(DnsRecordIpType), T(DnsRecordIpType), T(DnsRecordIpType), S_DnsRecordIpType, IN_BODY},
+    {T(PrivateDnsOnlyForInboundResolverEndpoint), T(PrivateDnsOnlyForInboundResolverEndpoint), T(PrivateDnsOnlyForInboundResolverEndpoint), S_Boolean, IN_BODY},
+    {T(PrivateDnsPreference), T(PrivateDnsPreference), T(PrivateDnsPreference), S_String, IN_BODY},
+    {T(PrivateDnsSpecifiedDomains), T(PrivateDnsSpecifiedDomain), T(PrivateDnsSpecifiedDomain), S_PrivateDnsSpecifiedDomainSet, IN_BODY},
+    [M_EgressOnlyInternetGateway] =
+    {T(Attachments), T(attachmentSet), 0, S_InternetGatewayAttachmentList, IN_BODY},
+    {T(EgressOnlyInternetGatewayId), T(egressOnlyInternetGatewayId), 0, S_EgressOnlyInternetGatewayId, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    [M_EgressOnlyInternetGatewayIdList] =
+    {T(member), T(item), T(Item), S_EgressOnlyInternetGatewayId, IN_BODY},
+    [M_EgressOnlyInternetGatewayList] =
+    {T(member), T(item), 0, S_EgressOnlyInternetGateway, IN_BODY},
+    [M_EnaSrdSpecification] =
+    {T(EnaSrdEnabled), T(EnaSrdEnabled), T(EnaSrdEnabled), S_Boolean, IN_BODY},
+    {T(EnaSrdUdpSpecification), T(EnaSrdUdpSpecification), T(EnaSrdUdpSpecification), S_EnaSrdUdpSpecification, IN_BODY},
+    [M_EnaSrdUdpSpecification] =
+    {T(EnaSrdUdpEnabled), T(EnaSrdUdpEnabled), T(EnaSrdUdpEnabled), S_Boolean, IN_BODY},
     [M_Filter] =
     {T(Name), T(Name), T(Name), S_String, IN_BODY},
     {T(Values), T(Value), T(Value), S_ValueStringList, IN_BODY},
     [M_FilterList] =
     {T(member), T(Filter), T(Filter), S_Filter, IN_BODY},
+    [M_GetManagedPrefixListAssociationsRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(PrefixListId), T(PrefixListId), T(PrefixListId), S_PrefixListResourceId, IN_BODY, REQUIRED},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_GetManagedPrefixListAssociationsMaxResults, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_NextToken, IN_BODY},
+    [M_GetManagedPrefixListAssociationsResult] =
+    {T(PrefixListAssociations), T(prefixListAssociationSet), 0, S_PrefixListAssociationSet, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    [M_GetManagedPrefixListEntriesRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(PrefixListId), T(PrefixListId), T(PrefixListId), S_PrefixListResourceId, IN_BODY, REQUIRED},
+    {T(TargetVersion), T(TargetVersion), T(TargetVersion), S_Long, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_PrefixListMaxResults, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_NextToken, IN_BODY},
+    [M_GetManagedPrefixListEntriesResult] =
+    {T(Entries), T(entrySet), 0, S_PrefixListEntrySet, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_NextToken, IN_BODY},
     [M_GetSecurityGroupsForVpcRequest] =
     {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
     {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
@@ -639,10 +3578,51 @@ static const struct member members[] = {
     {T(SecurityGroupForVpcs), T(securityGroupForVpcSet), 0, S_SecurityGroupForVpcList, IN_BODY},
     [M_GroupIdStringList] =
     {T(member), T(groupId), T(GroupId), S_SecurityGroupId, IN_BODY},
+    [M_GroupIdentifier] =
+    {T(GroupId), T(groupId), 0, S_String, IN_BODY},
+    {T(GroupName), T(groupName), 0, S_String, IN_BODY},
+    [M_GroupIdentifierList] =
+    {T(member), T(item), 0, S_GroupIdentifier, IN_BODY},
+    [M_GroupIdentifierSet] =
+    {T(member), T(item), 0, S_SecurityGroupIdentifier, IN_BODY},
     [M_GroupIds] =
     {T(member), T(item), T(Item), S_SecurityGroupId, IN_BODY},
     [M_GroupNameStringList] =
     {T(member), T(GroupName), T(GroupName), S_SecurityGroupName, IN_BODY},
+    [M_IcmpTypeCode] =
+    {T(Code), T(code), T(Code), S_Integer, IN_BODY},
+    {T(Type), T(type), T(Type), S_Integer, IN_BODY},
+    [M_ImportKeyPairRequest] =
+    {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(KeyName), T(keyName), T(KeyName), S_String, IN_BODY, REQUIRED},
+    {T(PublicKeyMaterial), T(publicKeyMaterial), T(PublicKeyMaterial), S_Blob, IN_BODY, REQUIRED},
+    [M_ImportKeyPairResult] =
+    {T(KeyFingerprint), T(keyFingerprint), 0, S_String, IN_BODY},
+    {T(KeyName), T(keyName), 0, S_String, IN_BODY},
+    {T(KeyPairId), T(keyPairId), 0, S_String, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    [M_InstanceIpv6Address] =
+    {T(Ipv6Address), T(ipv6Address), T(Ipv6Address), S_String, IN_BODY},
+    {T(IsPrimaryIpv6), T(isPrimaryIpv6), T(IsPrimaryIpv6), S_Boolean, IN_BODY},
+    [M_InstanceIpv6AddressList] =
+    {T(member), T(item), T(Item), S_InstanceIpv6Address, IN_BODY},
+    [M_InternetGateway] =
+    {T(Attachments), T(attachmentSet), 0, S_InternetGatewayAttachmentList, IN_BODY},
+    {T(InternetGatewayId), T(internetGatewayId), 0, S_String, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    [M_InternetGatewayAttachment] =
+    {T(State), T(state), 0, S_AttachmentStatus, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    [M_InternetGatewayAttachmentList] =
+    {T(member), T(item), 0, S_InternetGatewayAttachment, IN_BODY},
+    [M_InternetGatewayIdList] =
+    {T(member), T(item), T(Item), S_InternetGatewayId, IN_BODY},
+    [M_InternetGatewayList] =
+    {T(member), T(item), 0, S_InternetGateway, IN_BODY},
+    [M_IpList] =
+    {T(member), T(item), T(Item), S_String, IN_BODY},
     [M_IpPermission] =
     {T(IpProtocol), T(ipProtocol), T(IpProtocol), S_String, IN_BODY},
     {T(FromPort), T(fromPort), T(FromPort), S_Integer, IN_BODY},
@@ -653,6 +3633,8 @@ static const struct member members[] = {
     {T(PrefixListIds), T(prefixListIds), T(PrefixListIds), S_PrefixListIdList, IN_BODY},
     [M_IpPermissionList] =
     {T(member), T(item), T(Item), S_IpPermission, IN_BODY},
+    [M_IpPrefixList] =
+    {T(member), T(item), T(Item), S_String, IN_BODY},
     [M_IpRange] =
     {T(Description), T(description), T(Description), S_String, IN_BODY},
     {T(CidrIp), T(cidrIp), T(CidrIp), S_String, IN_BODY},
@@ -660,17 +3642,337 @@ static const struct member members[] = {
     {T(member), T(item), T(Item), S_IpRange, IN_BODY},
     [M_IpRanges] =
     {T(member), T(item), 0, S_String, IN_BODY},
+    [M_Ipv4PrefixList] =
+    {T(member), T(item), T(Item), S_Ipv4PrefixSpecificationRequest, IN_BODY},
+    [M_Ipv4PrefixSpecification] =
+    {T(Ipv4Prefix), T(ipv4Prefix), 0, S_String, IN_BODY},
+    [M_Ipv4PrefixSpecificationRequest] =
+    {T(Ipv4Prefix), T(Ipv4Prefix), T(Ipv4Prefix), S_String, IN_BODY},
+    [M_Ipv4PrefixesList] =
+    {T(member), T(item), 0, S_Ipv4PrefixSpecification, IN_BODY},
+    [M_Ipv6AddressList] =
+    {T(member), T(item), T(Item), S_String, IN_BODY},
+    [M_Ipv6CidrBlock] =
+    {T(Ipv6CidrBlock), T(ipv6CidrBlock), 0, S_String, IN_BODY},
+    [M_Ipv6CidrBlockSet] =
+    {T(member), T(item), 0, S_Ipv6CidrBlock, IN_BODY},
+    [M_Ipv6PrefixList] =
+    {T(member), T(item), T(Item), S_Ipv6PrefixSpecificationRequest, IN_BODY},
+    [M_Ipv6PrefixSpecification] =
+    {T(Ipv6Prefix), T(ipv6Prefix), 0, S_String, IN_BODY},
+    [M_Ipv6PrefixSpecificationRequest] =
+    {T(Ipv6Prefix), T(Ipv6Prefix), T(Ipv6Prefix), S_String, IN_BODY},
+    [M_Ipv6PrefixesList] =
+    {T(member), T(item), 0, S_Ipv6PrefixSpecification, IN_BODY},
     [M_Ipv6Range] =
     {T(Description), T(description), T(Description), S_String, IN_BODY},
     {T(CidrIpv6), T(cidrIpv6), T(CidrIpv6), S_String, IN_BODY},
     [M_Ipv6RangeList] =
     {T(member), T(item), T(Item), S_Ipv6Range, IN_BODY},
+    [M_KeyNameStringList] =
+    {T(member), T(KeyName), T(KeyName), S_KeyPairName, IN_BODY},
+    [M_KeyPair] =
+    {T(KeyPairId), T(keyPairId), 0, S_String, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(KeyName), T(keyName), 0, S_String, IN_BODY},
+    {T(KeyFingerprint), T(keyFingerprint), 0, S_String, IN_BODY},
+    {T(KeyMaterial), T(keyMaterial), 0, S_SensitiveUserData, IN_BODY},
+    [M_KeyPairIdStringList] =
+    {T(member), T(KeyPairId), T(KeyPairId), S_KeyPairId, IN_BODY},
+    [M_KeyPairInfo] =
+    {T(KeyPairId), T(keyPairId), 0, S_String, IN_BODY},
+    {T(KeyType), T(keyType), 0, S_KeyType, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(PublicKey), T(publicKey), 0, S_String, IN_BODY},
+    {T(CreateTime), T(createTime), 0, S_MillisecondDateTime, IN_BODY},
+    {T(KeyName), T(keyName), 0, S_String, IN_BODY},
+    {T(KeyFingerprint), T(keyFingerprint), 0, S_String, IN_BODY},
+    [M_KeyPairList] =
+    {T(member), T(item), 0, S_KeyPairInfo, IN_BODY},
+    [M_LastError] =
+    {T(Message), T(message), 0, S_String, IN_BODY},
+    {T(Code), T(code), 0, S_String, IN_BODY},
+    [M_ManagedPrefixList] =
+    {T(PrefixListId), T(prefixListId), 0, S_PrefixListResourceId, IN_BODY},
+    {T(AddressFamily), T(addressFamily), 0, S_String, IN_BODY},
+    {T(State), T(state), 0, S_PrefixListState, IN_BODY},
+    {T(StateMessage), T(stateMessage), 0, S_String, IN_BODY},
+    {T(PrefixListArn), T(prefixListArn), 0, S_ResourceArn, IN_BODY},
+    {T(PrefixListName), T(prefixListName), 0, S_String, IN_BODY},
+    {T(MaxEntries), T(maxEntries), 0, S_Integer, IN_BODY},
+    {T(Version), T(version), 0, S_Long, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(IpamPrefixListResolverTargetId), T(ipamPrefixListResolverTargetId), 0, S_String, IN_BODY},
+    {T(IpamPrefixListResolverSyncEnabled), T(ipamPrefixListResolverSyncEnabled), 0, S_Boolean, IN_BODY},
+    [M_ManagedPrefixListSet] =
+    {T(member), T(item), 0, S_ManagedPrefixList, IN_BODY},
+    [M_ModifyManagedPrefixListRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(PrefixListId), T(PrefixListId), T(PrefixListId), S_PrefixListResourceId, IN_BODY, REQUIRED},
+    {T(CurrentVersion), T(CurrentVersion), T(CurrentVersion), S_Long, IN_BODY},
+    {T(PrefixListName), T(PrefixListName), T(PrefixListName), S_String, IN_BODY},
+    {T(AddEntries), T(AddEntry), T(AddEntry), S_AddPrefixListEntries, IN_BODY},
+    {T(RemoveEntries), T(RemoveEntry), T(RemoveEntry), S_RemovePrefixListEntries, IN_BODY},
+    {T(MaxEntries), T(MaxEntries), T(MaxEntries), S_Integer, IN_BODY},
+    {T(IpamPrefixListResolverSyncEnabled), T(IpamPrefixListResolverSyncEnabled), T(IpamPrefixListResolverSyncEnabled), S_BoxedBoolean, IN_BODY},
+    [M_ModifyManagedPrefixListResult] =
+    {T(PrefixList), T(prefixList), 0, S_ManagedPrefixList, IN_BODY},
+    [M_ModifyNetworkInterfaceAttributeRequest] =
+    {T(EnaSrdSpecification), T(EnaSrdSpecification), T(EnaSrdSpecification), S_EnaSrdSpecification, IN_BODY},
+    {T(EnablePrimaryIpv6), T(EnablePrimaryIpv6), T(EnablePrimaryIpv6), S_Boolean, IN_BODY},
+    {T(ConnectionTrackingSpecification), T(ConnectionTrackingSpecification), T(ConnectionTrackingSpecification), S_ConnectionTrackingSpecificationRequest, IN_BODY},
+    {T(AssociatePublicIpAddress), T(AssociatePublicIpAddress), T(AssociatePublicIpAddress), S_Boolean, IN_BODY},
+    {T(AssociatedSubnetIds), T(AssociatedSubnetId), T(AssociatedSubnetId), S_SubnetIdList, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY, REQUIRED},
+    {T(Description), T(description), T(Description), S_AttributeValue, IN_BODY},
+    {T(SourceDestCheck), T(sourceDestCheck), T(SourceDestCheck), S_AttributeBooleanValue, IN_BODY},
+    {T(Groups), T(SecurityGroupId), T(SecurityGroupId), S_SecurityGroupIdStringList, IN_BODY},
+    {T(Attachment), T(attachment), T(Attachment), S_NetworkInterfaceAttachmentChanges, IN_BODY},
     [M_ModifySecurityGroupRulesRequest] =
     {T(GroupId), T(GroupId), T(GroupId), S_SecurityGroupId, IN_BODY, REQUIRED},
     {T(SecurityGroupRules), T(SecurityGroupRule), T(SecurityGroupRule), S_SecurityGroupRuleUpdateList, IN_BODY, REQUIRED},
     {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
     [M_ModifySecurityGroupRulesResult] =
     {T(Return), T(return), 0, S_Boolean, IN_BODY},
+    [M_ModifySubnetAttributeRequest] =
+    {T(AssignIpv6AddressOnCreation), T(AssignIpv6AddressOnCreation), T(AssignIpv6AddressOnCreation), S_AttributeBooleanValue, IN_BODY},
+    {T(MapPublicIpOnLaunch), T(MapPublicIpOnLaunch), T(MapPublicIpOnLaunch), S_AttributeBooleanValue, IN_BODY},
+    {T(SubnetId), T(subnetId), T(SubnetId), S_SubnetId, IN_BODY, REQUIRED},
+    {T(MapCustomerOwnedIpOnLaunch), T(MapCustomerOwnedIpOnLaunch), T(MapCustomerOwnedIpOnLaunch), S_AttributeBooleanValue, IN_BODY},
+    {T(CustomerOwnedIpv4Pool), T(CustomerOwnedIpv4Pool), T(CustomerOwnedIpv4Pool), S_CoipPoolId, IN_BODY},
+    {T(EnableDns64), T(EnableDns64), T(EnableDns64), S_AttributeBooleanValue, IN_BODY},
+    {T(PrivateDnsHostnameTypeOnLaunch), T(PrivateDnsHostnameTypeOnLaunch), T(PrivateDnsHostnameTypeOnLaunch), S_HostnameType, IN_BODY},
+    {T(EnableResourceNameDnsARecordOnLaunch), T(EnableResourceNameDnsARecordOnLaunch), T(EnableResourceNameDnsARecordOnLaunch), S_AttributeBooleanValue, IN_BODY},
+    {T(EnableResourceNameDnsAAAARecordOnLaunch), T(EnableResourceNameDnsAAAARecordOnLaunch), T(EnableResourceNameDnsAAAARecordOnLaunch), S_AttributeBooleanValue, IN_BODY},
+    {T(EnableLniAtDeviceIndex), T(EnableLniAtDeviceIndex), T(EnableLniAtDeviceIndex), S_Integer, IN_BODY},
+    {T(DisableLniAtDeviceIndex), T(DisableLniAtDeviceIndex), T(DisableLniAtDeviceIndex), S_AttributeBooleanValue, IN_BODY},
+    [M_ModifyVpcAttributeRequest] =
+    {T(EnableDnsHostnames), T(EnableDnsHostnames), T(EnableDnsHostnames), S_AttributeBooleanValue, IN_BODY},
+    {T(EnableDnsSupport), T(EnableDnsSupport), T(EnableDnsSupport), S_AttributeBooleanValue, IN_BODY},
+    {T(VpcId), T(vpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    {T(EnableNetworkAddressUsageMetrics), T(EnableNetworkAddressUsageMetrics), T(EnableNetworkAddressUsageMetrics), S_AttributeBooleanValue, IN_BODY},
+    [M_ModifyVpcEndpointRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcEndpointId), T(VpcEndpointId), T(VpcEndpointId), S_VpcEndpointId, IN_BODY, REQUIRED},
+    {T(ResetPolicy), T(ResetPolicy), T(ResetPolicy), S_Boolean, IN_BODY},
+    {T(PolicyDocument), T(PolicyDocument), T(PolicyDocument), S_String, IN_BODY},
+    {T(AddRouteTableIds), T(AddRouteTableId), T(AddRouteTableId), S_VpcEndpointRouteTableIdList, IN_BODY},
+    {T(RemoveRouteTableIds), T(RemoveRouteTableId), T(RemoveRouteTableId), S_VpcEndpointRouteTableIdList, IN_BODY},
+    {T(AddSubnetIds), T(AddSubnetId), T(AddSubnetId), S_VpcEndpointSubnetIdList, IN_BODY},
+    {T(RemoveSubnetIds), T(RemoveSubnetId), T(RemoveSubnetId), S_VpcEndpointSubnetIdList, IN_BODY},
+    {T(AddSecurityGroupIds), T(AddSecurityGroupId), T(AddSecurityGroupId), S_VpcEndpointSecurityGroupIdList, IN_BODY},
+    {T(RemoveSecurityGroupIds), T(RemoveSecurityGroupId), T(RemoveSecurityGroupId), S_VpcEndpointSecurityGroupIdList, IN_BODY},
+    {T(IpAddressType), T(IpAddressType), T(IpAddressType), S_IpAddressType, IN_BODY},
+    {T(DnsOptions), T(DnsOptions), T(DnsOptions), S_DnsOptionsSpecification, IN_BODY},
+    {T(PrivateDnsEnabled), T(PrivateDnsEnabled), T(PrivateDnsEnabled), S_Boolean, IN_BODY},
+    {T(SubnetConfigurations), T(SubnetConfiguration), T(SubnetConfiguration), S_SubnetConfigurationsList, IN_BODY},
+    [M_ModifyVpcEndpointResult] =
+    {T(Return), T(return), 0, S_Boolean, IN_BODY},
+    [M_ModifyVpcPeeringConnectionOptionsRequest] =
+    {T(AccepterPeeringConnectionOptions), T(AccepterPeeringConnectionOptions), T(AccepterPeeringConnectionOptions), S_PeeringConnectionOptionsRequest, IN_BODY},
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(RequesterPeeringConnectionOptions), T(RequesterPeeringConnectionOptions), T(RequesterPeeringConnectionOptions), S_PeeringConnectionOptionsRequest, IN_BODY},
+    {T(VpcPeeringConnectionId), T(VpcPeeringConnectionId), T(VpcPeeringConnectionId), S_VpcPeeringConnectionId, IN_BODY, REQUIRED},
+    [M_ModifyVpcPeeringConnectionOptionsResult] =
+    {T(AccepterPeeringConnectionOptions), T(accepterPeeringConnectionOptions), 0, S_PeeringConnectionOptions, IN_BODY},
+    {T(RequesterPeeringConnectionOptions), T(requesterPeeringConnectionOptions), 0, S_PeeringConnectionOptions, IN_BODY},
+    [M_ModifyVpcTenancyRequest] =
+    {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
+    {T(InstanceTenancy), T(InstanceTenancy), T(InstanceTenancy), S_VpcTenancy, IN_BODY, REQUIRED},
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_ModifyVpcTenancyResult] =
+    {T(ReturnValue), T(return), 0, S_Boolean, IN_BODY},
+    [M_NatGateway] =
+    {T(CreateTime), T(createTime), 0, S_DateTime, IN_BODY},
+    {T(DeleteTime), T(deleteTime), 0, S_DateTime, IN_BODY},
+    {T(FailureCode), T(failureCode), 0, S_String, IN_BODY},
+    {T(FailureMessage), T(failureMessage), 0, S_String, IN_BODY},
+    {T(NatGatewayAddresses), T(natGatewayAddressSet), 0, S_NatGatewayAddressList, IN_BODY},
+    {T(NatGatewayId), T(natGatewayId), 0, S_String, IN_BODY},
+    {T(ProvisionedBandwidth), T(provisionedBandwidth), 0, S_ProvisionedBandwidth, IN_BODY},
+    {T(State), T(state), 0, S_NatGatewayState, IN_BODY},
+    {T(SubnetId), T(subnetId), 0, S_String, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(ConnectivityType), T(connectivityType), 0, S_ConnectivityType, IN_BODY},
+    {T(AvailabilityMode), T(availabilityMode), 0, S_AvailabilityMode, IN_BODY},
+    {T(AutoScalingIps), T(autoScalingIps), 0, S_AutoScalingIpsState, IN_BODY},
+    {T(AutoProvisionZones), T(autoProvisionZones), 0, S_AutoProvisionZonesState, IN_BODY},
+    {T(AttachedAppliances), T(attachedApplianceSet), 0, S_NatGatewayAttachedApplianceList, IN_BODY},
+    {T(RouteTableId), T(routeTableId), 0, S_String, IN_BODY},
+    [M_NatGatewayAddress] =
+    {T(AllocationId), T(allocationId), 0, S_String, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), 0, S_String, IN_BODY},
+    {T(PrivateIp), T(privateIp), 0, S_String, IN_BODY},
+    {T(PublicIp), T(publicIp), 0, S_String, IN_BODY},
+    {T(AssociationId), T(associationId), 0, S_String, IN_BODY},
+    {T(IsPrimary), T(isPrimary), 0, S_Boolean, IN_BODY},
+    {T(FailureMessage), T(failureMessage), 0, S_String, IN_BODY},
+    {T(Status), T(status), 0, S_NatGatewayAddressStatus, IN_BODY},
+    {T(AvailabilityZone), T(availabilityZone), 0, S_AvailabilityZoneName, IN_BODY},
+    {T(AvailabilityZoneId), T(availabilityZoneId), 0, S_AvailabilityZoneId, IN_BODY},
+    [M_NatGatewayAddressList] =
+    {T(member), T(item), 0, S_NatGatewayAddress, IN_BODY},
+    [M_NatGatewayAttachedAppliance] =
+    {T(Type), T(type), 0, S_NatGatewayApplianceType, IN_BODY},
+    {T(ApplianceArn), T(applianceArn), 0, S_String, IN_BODY},
+    {T(VpcEndpointId), T(vpcEndpointId), 0, S_String, IN_BODY},
+    {T(AttachmentState), T(attachmentState), 0, S_NatGatewayApplianceState, IN_BODY},
+    {T(ModificationState), T(modificationState), 0, S_NatGatewayApplianceModifyState, IN_BODY},
+    {T(FailureCode), T(failureCode), 0, S_String, IN_BODY},
+    {T(FailureMessage), T(failureMessage), 0, S_String, IN_BODY},
+    [M_NatGatewayAttachedApplianceList] =
+    {T(member), T(item), 0, S_NatGatewayAttachedAppliance, IN_BODY},
+    [M_NatGatewayIdStringList] =
+    {T(member), T(item), T(Item), S_NatGatewayId, IN_BODY},
+    [M_NatGatewayList] =
+    {T(member), T(item), 0, S_NatGateway, IN_BODY},
+    [M_NetworkAcl] =
+    {T(Associations), T(associationSet), 0, S_NetworkAclAssociationList, IN_BODY},
+    {T(Entries), T(entrySet), 0, S_NetworkAclEntryList, IN_BODY},
+    {T(IsDefault), T(default), 0, S_Boolean, IN_BODY},
+    {T(NetworkAclId), T(networkAclId), 0, S_String, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    [M_NetworkAclAssociation] =
+    {T(NetworkAclAssociationId), T(networkAclAssociationId), 0, S_String, IN_BODY},
+    {T(NetworkAclId), T(networkAclId), 0, S_String, IN_BODY},
+    {T(SubnetId), T(subnetId), 0, S_String, IN_BODY},
+    [M_NetworkAclAssociationList] =
+    {T(member), T(item), 0, S_NetworkAclAssociation, IN_BODY},
+    [M_NetworkAclEntry] =
+    {T(CidrBlock), T(cidrBlock), 0, S_String, IN_BODY},
+    {T(Egress), T(egress), 0, S_Boolean, IN_BODY},
+    {T(IcmpTypeCode), T(icmpTypeCode), 0, S_IcmpTypeCode, IN_BODY},
+    {T(Ipv6CidrBlock), T(ipv6CidrBlock), 0, S_String, IN_BODY},
+    {T(PortRange), T(portRange), 0, S_PortRange, IN_BODY},
+    {T(Protocol), T(protocol), 0, S_String, IN_BODY},
+    {T(RuleAction), T(ruleAction), 0, S_RuleAction, IN_BODY},
+    {T(RuleNumber), T(ruleNumber), 0, S_Integer, IN_BODY},
+    [M_NetworkAclEntryList] =
+    {T(member), T(item), 0, S_NetworkAclEntry, IN_BODY},
+    [M_NetworkAclIdStringList] =
+    {T(member), T(item), T(Item), S_NetworkAclId, IN_BODY},
+    [M_NetworkAclList] =
+    {T(member), T(item), 0, S_NetworkAcl, IN_BODY},
+    [M_NetworkInterface] =
+    {T(Association), T(association), 0, S_NetworkInterfaceAssociation, IN_BODY},
+    {T(Attachment), T(attachment), 0, S_NetworkInterfaceAttachment, IN_BODY},
+    {T(AvailabilityZone), T(availabilityZone), 0, S_String, IN_BODY},
+    {T(ConnectionTrackingConfiguration), T(connectionTrackingConfiguration), 0, S_ConnectionTrackingConfiguration, IN_BODY},
+    {T(Description), T(description), 0, S_String, IN_BODY},
+    {T(Groups), T(groupSet), 0, S_GroupIdentifierList, IN_BODY},
+    {T(InterfaceType), T(interfaceType), 0, S_NetworkInterfaceType, IN_BODY},
+    {T(Ipv6Addresses), T(ipv6AddressesSet), 0, S_NetworkInterfaceIpv6AddressesList, IN_BODY},
+    {T(MacAddress), T(macAddress), 0, S_String, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), 0, S_String, IN_BODY},
+    {T(OutpostArn), T(outpostArn), 0, S_String, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(PrivateDnsName), T(privateDnsName), 0, S_String, IN_BODY},
+    {T(PublicDnsName), T(publicDnsName), 0, S_String, IN_BODY},
+    {T(PublicIpDnsNameOptions), T(publicIpDnsNameOptions), 0, S_PublicIpDnsNameOptions, IN_BODY},
+    {T(PrivateIpAddress), T(privateIpAddress), 0, S_String, IN_BODY},
+    {T(PrivateIpAddresses), T(privateIpAddressesSet), 0, S_NetworkInterfacePrivateIpAddressList, IN_BODY},
+    {T(Ipv4Prefixes), T(ipv4PrefixSet), 0, S_Ipv4PrefixesList, IN_BODY},
+    {T(Ipv6Prefixes), T(ipv6PrefixSet), 0, S_Ipv6PrefixesList, IN_BODY},
+    {T(RequesterId), T(requesterId), 0, S_String, IN_BODY},
+    {T(RequesterManaged), T(requesterManaged), 0, S_Boolean, IN_BODY},
+    {T(SourceDestCheck), T(sourceDestCheck), 0, S_Boolean, IN_BODY},
+    {T(Status), T(status), 0, S_NetworkInterfaceStatus, IN_BODY},
+    {T(SubnetId), T(subnetId), 0, S_String, IN_BODY},
+    {T(TagSet), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    {T(DenyAllIgwTraffic), T(denyAllIgwTraffic), 0, S_Boolean, IN_BODY},
+    {T(Ipv6Native), T(ipv6Native), 0, S_Boolean, IN_BODY},
+    {T(Ipv6Address), T(ipv6Address), 0, S_String, IN_BODY},
+    {T(Operator), T(operator), 0, S_OperatorResponse, IN_BODY},
+    {T(AssociatedSubnets), T(associatedSubnetSet), 0, S_AssociatedSubnetList, IN_BODY},
+    {T(AvailabilityZoneId), T(availabilityZoneId), 0, S_String, IN_BODY},
+    [M_NetworkInterfaceAssociation] =
+    {T(AllocationId), T(allocationId), 0, S_String, IN_BODY},
+    {T(AssociationId), T(associationId), 0, S_String, IN_BODY},
+    {T(IpOwnerId), T(ipOwnerId), 0, S_String, IN_BODY},
+    {T(PublicDnsName), T(publicDnsName), 0, S_String, IN_BODY},
+    {T(PublicIp), T(publicIp), 0, S_String, IN_BODY},
+    {T(CustomerOwnedIp), T(customerOwnedIp), 0, S_String, IN_BODY},
+    {T(CarrierIp), T(carrierIp), 0, S_String, IN_BODY},
+    [M_NetworkInterfaceAttachment] =
+    {T(AttachTime), T(attachTime), 0, S_DateTime, IN_BODY},
+    {T(AttachmentId), T(attachmentId), 0, S_String, IN_BODY},
+    {T(DeleteOnTermination), T(deleteOnTermination), 0, S_Boolean, IN_BODY},
+    {T(DeviceIndex), T(deviceIndex), 0, S_Integer, IN_BODY},
+    {T(NetworkCardIndex), T(networkCardIndex), 0, S_Integer, IN_BODY},
+    {T(InstanceId), T(instanceId), 0, S_String, IN_BODY},
+    {T(InstanceOwnerId), T(instanceOwnerId), 0, S_String, IN_BODY},
+    {T(Status), T(status), 0, S_AttachmentStatus, IN_BODY},
+    {T(EnaSrdSpecification), T(enaSrdSpecification), 0, S_AttachmentEnaSrdSpecification, IN_BODY},
+    {T(EnaQueueCount), T(enaQueueCount), 0, S_Integer, IN_BODY},
+    [M_NetworkInterfaceAttachmentChanges] =
+    {T(DefaultEnaQueueCount), T(DefaultEnaQueueCount), T(DefaultEnaQueueCount), S_Boolean, IN_BODY},
+    {T(EnaQueueCount), T(EnaQueueCount), T(EnaQueueCount), S_Integer, IN_BODY},
+    {T(AttachmentId), T(attachmentId), T(AttachmentId), S_NetworkInterfaceAttachmentId, IN_BODY},
+    {T(DeleteOnTermination), T(deleteOnTermination), T(DeleteOnTermination), S_Boolean, IN_BODY},
+    [M_NetworkInterfaceIdList] =
+    {T(member), T(item), T(Item), S_NetworkInterfaceId, IN_BODY},
+    [M_NetworkInterfaceIpv6Address] =
+    {T(Ipv6Address), T(ipv6Address), 0, S_String, IN_BODY},
+    {T(PublicIpv6DnsName), T(publicIpv6DnsName), 0, S_String, IN_BODY},
+    {T(IsPrimaryIpv6), T(isPrimaryIpv6), 0, S_Boolean, IN_BODY},
+    [M_NetworkInterfaceIpv6AddressesList] =
+    {T(member), T(item), 0, S_NetworkInterfaceIpv6Address, IN_BODY},
+    [M_NetworkInterfaceList] =
+    {T(member), T(item), 0, S_NetworkInterface, IN_BODY},
+    [M_NetworkInterfacePrivateIpAddress] =
+    {T(Association), T(association), 0, S_NetworkInterfaceAssociation, IN_BODY},
+    {T(Primary), T(primary), 0, S_Boolean, IN_BODY},
+    {T(PrivateDnsName), T(privateDnsName), 0, S_String, IN_BODY},
+    {T(PrivateIpAddress), T(privateIpAddress), 0, S_String, IN_BODY},
+    [M_NetworkInterfacePrivateIpAddressList] =
+    {T(member), T(item), 0, S_NetworkInterfacePrivateIpAddress, IN_BODY},
+    [M_NewDhcpConfiguration] =
+    {T(Key), T(Key), T(Key), S_String, IN_BODY},
+    {T(Values), T(Value), T(Value), S_ValueStringList, IN_BODY},
+    [M_NewDhcpConfigurationList] =
+    {T(member), T(item), T(Item), S_NewDhcpConfiguration, IN_BODY},
+    [M_OperatorRequest] =
+    {T(Principal), T(Principal), T(Principal), S_String, IN_BODY},
+    [M_OperatorResponse] =
+    {T(Managed), T(managed), 0, S_Boolean, IN_BODY},
+    {T(Principal), T(principal), 0, S_String, IN_BODY},
+    {T(HiddenByDefault), T(hiddenByDefault), 0, S_Boolean, IN_BODY},
+    [M_PayerResponsibilityEntry] =
+    {T(Scope), T(scope), 0, S_PayerResponsibilityScope, IN_BODY},
+    {T(PayerResponsibilityType), T(payerResponsibilityType), 0, S_PayerResponsibilityType, IN_BODY},
+    [M_PayerResponsibilitySet] =
+    {T(member), T(item), 0, S_PayerResponsibilityEntry, IN_BODY},
+    [M_PeeringConnectionOptions] =
+    {T(AllowDnsResolutionFromRemoteVpc), T(allowDnsResolutionFromRemoteVpc), 0, S_Boolean, IN_BODY},
+    {T(AllowEgressFromLocalClassicLinkToRemoteVpc), T(allowEgressFromLocalClassicLinkToRemoteVpc), 0, S_Boolean, IN_BODY},
+    {T(AllowEgressFromLocalVpcToRemoteClassicLink), T(allowEgressFromLocalVpcToRemoteClassicLink), 0, S_Boolean, IN_BODY},
+    [M_PeeringConnectionOptionsRequest] =
+    {T(AllowDnsResolutionFromRemoteVpc), T(AllowDnsResolutionFromRemoteVpc), T(AllowDnsResolutionFromRemoteVpc), S_Boolean, IN_BODY},
+    {T(AllowEgressFromLocalClassicLinkToRemoteVpc), T(AllowEgressFromLocalClassicLinkToRemoteVpc), T(AllowEgressFromLocalClassicLinkToRemoteVpc), S_Boolean, IN_BODY},
+    {T(AllowEgressFromLocalVpcToRemoteClassicLink), T(AllowEgressFromLocalVpcToRemoteClassicLink), T(AllowEgressFromLocalVpcToRemoteClassicLink), S_Boolean, IN_BODY},
+    [M_PortRange] =
+    {T(From), T(from), T(From), S_Integer, IN_BODY},
+    {T(To), T(to), T(To), S_Integer, IN_BODY},
+    [M_PrefixList] =
+    {T(Cidrs), T(cidrSet), 0, S_ValueStringList, IN_BODY},
+    {T(PrefixListId), T(prefixListId), 0, S_String, IN_BODY},
+    {T(PrefixListName), T(prefixListName), 0, S_String, IN_BODY},
+    [M_PrefixListAssociation] =
+    {T(ResourceId), T(resourceId), 0, S_String, IN_BODY},
+    {T(ResourceOwner), T(resourceOwner), 0, S_String, IN_BODY},
+    [M_PrefixListAssociationSet] =
+    {T(member), T(item), 0, S_PrefixListAssociation, IN_BODY},
+    [M_PrefixListEntry] =
+    {T(Cidr), T(cidr), 0, S_String, IN_BODY},
+    {T(Description), T(description), 0, S_String, IN_BODY},
+    [M_PrefixListEntrySet] =
+    {T(member), T(item), 0, S_PrefixListEntry, IN_BODY},
     [M_PrefixListId] =
     {T(Description), T(description), T(Description), S_String, IN_BODY},
     {T(PrefixListId), T(prefixListId), T(PrefixListId), S_String, IN_BODY},
@@ -678,14 +3980,142 @@ static const struct member members[] = {
     {T(member), T(item), T(Item), S_PrefixListId, IN_BODY},
     [M_PrefixListIdSet] =
     {T(member), T(item), 0, S_String, IN_BODY},
+    [M_PrefixListResourceIdStringList] =
+    {T(member), T(item), T(Item), S_PrefixListResourceId, IN_BODY},
+    [M_PrefixListSet] =
+    {T(member), T(item), 0, S_PrefixList, IN_BODY},
+    [M_PrivateDnsDetails] =
+    {T(PrivateDnsName), T(privateDnsName), 0, S_String, IN_BODY},
+    [M_PrivateDnsDetailsSet] =
+    {T(member), T(item), 0, S_PrivateDnsDetails, IN_BODY},
+    [M_PrivateDnsNameConfiguration] =
+    {T(State), T(state), 0, S_DnsNameState, IN_BODY},
+    {T(Type), T(type), 0, S_String, IN_BODY},
+    {T(Value), T(value), 0, S_String, IN_BODY},
+    {T(Name), T(name), 0, S_String, IN_BODY},
+    [M_PrivateDnsNameOptionsOnLaunch] =
+    {T(HostnameType), T(hostnameType), 0, S_HostnameType, IN_BODY},
+    {T(EnableResourceNameDnsARecord), T(enableResourceNameDnsARecord), 0, S_Boolean, IN_BODY},
+    {T(EnableResourceNameDnsAAAARecord), T(enableResourceNameDnsAAAARecord), 0, S_Boolean, IN_BODY},
+    [M_PrivateDnsSpecifiedDomainSet] =
+    {T(member), T(item), T(Item), S_String, IN_BODY},
+    [M_PrivateIpAddressSpecification] =
+    {T(Primary), T(primary), T(Primary), S_Boolean, IN_BODY},
+    {T(PrivateIpAddress), T(privateIpAddress), T(PrivateIpAddress), S_String, IN_BODY},
+    [M_PrivateIpAddressSpecificationList] =
+    {T(member), T(item), T(Item), S_PrivateIpAddressSpecification, IN_BODY},
+    [M_PrivateIpAddressStringList] =
+    {T(member), T(PrivateIpAddress), T(PrivateIpAddress), S_String, IN_BODY},
+    [M_PropagatingVgw] =
+    {T(GatewayId), T(gatewayId), 0, S_String, IN_BODY},
+    [M_PropagatingVgwList] =
+    {T(member), T(item), 0, S_PropagatingVgw, IN_BODY},
+    [M_ProvisionedBandwidth] =
+    {T(ProvisionTime), T(provisionTime), 0, S_DateTime, IN_BODY},
+    {T(Provisioned), T(provisioned), 0, S_String, IN_BODY},
+    {T(RequestTime), T(requestTime), 0, S_DateTime, IN_BODY},
+    {T(Requested), T(requested), 0, S_String, IN_BODY},
+    {T(Status), T(status), 0, S_String, IN_BODY},
+    [M_PtrUpdateStatus] =
+    {T(Value), T(value), 0, S_String, IN_BODY},
+    {T(Status), T(status), 0, S_String, IN_BODY},
+    {T(Reason), T(reason), 0, S_String, IN_BODY},
+    [M_PublicIpDnsNameOptions] =
+    {T(DnsHostnameType), T(dnsHostnameType), 0, S_String, IN_BODY},
+    {T(PublicIpv4DnsName), T(publicIpv4DnsName), 0, S_String, IN_BODY},
+    {T(PublicIpv6DnsName), T(publicIpv6DnsName), 0, S_String, IN_BODY},
+    {T(PublicDualStackDnsName), T(publicDualStackDnsName), 0, S_String, IN_BODY},
+    [M_PublicIpStringList] =
+    {T(member), T(PublicIp), T(PublicIp), S_String, IN_BODY},
     [M_ReferencedSecurityGroup] =
     {T(GroupId), T(groupId), 0, S_String, IN_BODY},
     {T(PeeringStatus), T(peeringStatus), 0, S_String, IN_BODY},
     {T(UserId), T(userId), 0, S_String, IN_BODY},
     {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
     {T(VpcPeeringConnectionId), T(vpcPeeringConnectionId), 0, S_String, IN_BODY},
+    [M_Region] =
+    {T(OptInStatus), T(optInStatus), 0, S_String, IN_BODY},
+    {T(Geography), T(geographySet), 0, S_RegionGeographyList, IN_BODY},
+    {T(RegionName), T(regionName), 0, S_String, IN_BODY},
+    {T(Endpoint), T(regionEndpoint), 0, S_String, IN_BODY},
+    [M_RegionGeography] =
+    {T(Name), T(name), 0, S_String, IN_BODY},
+    [M_RegionGeographyList] =
+    {T(member), T(item), 0, S_RegionGeography, IN_BODY},
+    [M_RegionList] =
+    {T(member), T(item), 0, S_Region, IN_BODY},
+    [M_RegionNameStringList] =
+    {T(member), T(RegionName), T(RegionName), S_String, IN_BODY},
+    [M_RejectVpcPeeringConnectionRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(VpcPeeringConnectionId), T(vpcPeeringConnectionId), T(VpcPeeringConnectionId), S_VpcPeeringConnectionId, IN_BODY, REQUIRED},
+    [M_RejectVpcPeeringConnectionResult] =
+    {T(Return), T(return), 0, S_Boolean, IN_BODY},
+    [M_ReleaseAddressRequest] =
+    {T(AllocationId), T(AllocationId), T(AllocationId), S_AllocationId, IN_BODY},
+    {T(PublicIp), T(PublicIp), T(PublicIp), S_String, IN_BODY},
+    {T(NetworkBorderGroup), T(NetworkBorderGroup), T(NetworkBorderGroup), S_String, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    [M_RemovePrefixListEntries] =
+    {T(member), T(member), T(Member), S_RemovePrefixListEntry, IN_BODY},
+    [M_RemovePrefixListEntry] =
+    {T(Cidr), T(Cidr), T(Cidr), S_String, IN_BODY, REQUIRED},
+    [M_ReplaceNetworkAclAssociationRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(AssociationId), T(associationId), T(AssociationId), S_NetworkAclAssociationId, IN_BODY, REQUIRED},
+    {T(NetworkAclId), T(networkAclId), T(NetworkAclId), S_NetworkAclId, IN_BODY, REQUIRED},
+    [M_ReplaceNetworkAclAssociationResult] =
+    {T(NewAssociationId), T(newAssociationId), 0, S_String, IN_BODY},
+    [M_ReplaceNetworkAclEntryRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NetworkAclId), T(networkAclId), T(NetworkAclId), S_NetworkAclId, IN_BODY, REQUIRED},
+    {T(RuleNumber), T(ruleNumber), T(RuleNumber), S_Integer, IN_BODY, REQUIRED},
+    {T(Protocol), T(protocol), T(Protocol), S_String, IN_BODY, REQUIRED},
+    {T(RuleAction), T(ruleAction), T(RuleAction), S_RuleAction, IN_BODY, REQUIRED},
+    {T(Egress), T(egress), T(Egress), S_Boolean, IN_BODY, REQUIRED},
+    {T(CidrBlock), T(cidrBlock), T(CidrBlock), S_String, IN_BODY},
+    {T(Ipv6CidrBlock), T(ipv6CidrBlock), T(Ipv6CidrBlock), S_String, IN_BODY},
+    {T(IcmpTypeCode), T(Icmp), T(Icmp), S_IcmpTypeCode, IN_BODY},
+    {T(PortRange), T(portRange), T(PortRange), S_PortRange, IN_BODY},
+    [M_ReplaceRouteRequest] =
+    {T(DestinationPrefixListId), T(DestinationPrefixListId), T(DestinationPrefixListId), S_PrefixListResourceId, IN_BODY},
+    {T(VpcEndpointId), T(VpcEndpointId), T(VpcEndpointId), S_VpcEndpointId, IN_BODY},
+    {T(LocalTarget), T(LocalTarget), T(LocalTarget), S_Boolean, IN_BODY},
+    {T(TransitGatewayId), T(TransitGatewayId), T(TransitGatewayId), S_TransitGatewayId, IN_BODY},
+    {T(LocalGatewayId), T(LocalGatewayId), T(LocalGatewayId), S_LocalGatewayId, IN_BODY},
+    {T(CarrierGatewayId), T(CarrierGatewayId), T(CarrierGatewayId), S_CarrierGatewayId, IN_BODY},
+    {T(CoreNetworkArn), T(CoreNetworkArn), T(CoreNetworkArn), S_CoreNetworkArn, IN_BODY},
+    {T(OdbNetworkArn), T(OdbNetworkArn), T(OdbNetworkArn), S_OdbNetworkArn, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(RouteTableId), T(routeTableId), T(RouteTableId), S_RouteTableId, IN_BODY, REQUIRED},
+    {T(DestinationCidrBlock), T(destinationCidrBlock), T(DestinationCidrBlock), S_String, IN_BODY},
+    {T(GatewayId), T(gatewayId), T(GatewayId), S_RouteGatewayId, IN_BODY},
+    {T(DestinationIpv6CidrBlock), T(destinationIpv6CidrBlock), T(DestinationIpv6CidrBlock), S_String, IN_BODY},
+    {T(EgressOnlyInternetGatewayId), T(egressOnlyInternetGatewayId), T(EgressOnlyInternetGatewayId), S_EgressOnlyInternetGatewayId, IN_BODY},
+    {T(InstanceId), T(instanceId), T(InstanceId), S_InstanceId, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY},
+    {T(VpcPeeringConnectionId), T(vpcPeeringConnectionId), T(VpcPeeringConnectionId), S_VpcPeeringConnectionId, IN_BODY},
+    {T(NatGatewayId), T(natGatewayId), T(NatGatewayId), S_NatGatewayId, IN_BODY},
+    [M_ReplaceRouteTableAssociationRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(AssociationId), T(associationId), T(AssociationId), S_RouteTableAssociationId, IN_BODY, REQUIRED},
+    {T(RouteTableId), T(routeTableId), T(RouteTableId), S_RouteTableId, IN_BODY, REQUIRED},
+    [M_ReplaceRouteTableAssociationResult] =
+    {T(NewAssociationId), T(newAssociationId), 0, S_String, IN_BODY},
+    {T(AssociationState), T(associationState), 0, S_RouteTableAssociationState, IN_BODY},
+    [M_ResetNetworkInterfaceAttributeRequest] =
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY, REQUIRED},
+    {T(SourceDestCheck), T(sourceDestCheck), T(SourceDestCheck), S_String, IN_BODY},
     [M_ResourceIdList] =
     {T(member), T(member), T(Member), S_TaggableResourceId, IN_BODY},
+    [M_RestoreManagedPrefixListVersionRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(PrefixListId), T(PrefixListId), T(PrefixListId), S_PrefixListResourceId, IN_BODY, REQUIRED},
+    {T(PreviousVersion), T(PreviousVersion), T(PreviousVersion), S_Long, IN_BODY, REQUIRED},
+    {T(CurrentVersion), T(CurrentVersion), T(CurrentVersion), S_Long, IN_BODY, REQUIRED},
+    [M_RestoreManagedPrefixListVersionResult] =
+    {T(PrefixList), T(prefixList), 0, S_ManagedPrefixList, IN_BODY},
     [M_ReturnOnly] =
     {T(Return), T(return), 0, S_Boolean, IN_BODY},
     [M_RevokeSecurityGroupEgressRequest] =
@@ -733,6 +4163,52 @@ static const struct member members[] = {
     {T(Description), T(description), 0, S_String, IN_BODY},
     [M_RevokedSecurityGroupRuleList] =
     {T(member), T(item), 0, S_RevokedSecurityGroupRule, IN_BODY},
+    [M_Route] =
+    {T(DestinationCidrBlock), T(destinationCidrBlock), 0, S_String, IN_BODY},
+    {T(DestinationIpv6CidrBlock), T(destinationIpv6CidrBlock), 0, S_String, IN_BODY},
+    {T(DestinationPrefixListId), T(destinationPrefixListId), 0, S_String, IN_BODY},
+    {T(EgressOnlyInternetGatewayId), T(egressOnlyInternetGatewayId), 0, S_String, IN_BODY},
+    {T(GatewayId), T(gatewayId), 0, S_String, IN_BODY},
+    {T(InstanceId), T(instanceId), 0, S_String, IN_BODY},
+    {T(InstanceOwnerId), T(instanceOwnerId), 0, S_String, IN_BODY},
+    {T(NatGatewayId), T(natGatewayId), 0, S_String, IN_BODY},
+    {T(TransitGatewayId), T(transitGatewayId), 0, S_String, IN_BODY},
+    {T(LocalGatewayId), T(localGatewayId), 0, S_String, IN_BODY},
+    {T(CarrierGatewayId), T(carrierGatewayId), 0, S_CarrierGatewayId, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), 0, S_String, IN_BODY},
+    {T(Origin), T(origin), 0, S_RouteOrigin, IN_BODY},
+    {T(State), T(state), 0, S_RouteState, IN_BODY},
+    {T(VpcPeeringConnectionId), T(vpcPeeringConnectionId), 0, S_String, IN_BODY},
+    {T(CoreNetworkArn), T(coreNetworkArn), 0, S_CoreNetworkArn, IN_BODY},
+    {T(OdbNetworkArn), T(odbNetworkArn), 0, S_OdbNetworkArn, IN_BODY},
+    {T(IpAddress), T(ipAddress), 0, S_String, IN_BODY},
+    [M_RouteList] =
+    {T(member), T(item), 0, S_Route, IN_BODY},
+    [M_RouteTable] =
+    {T(Associations), T(associationSet), 0, S_RouteTableAssociationList, IN_BODY},
+    {T(PropagatingVgws), T(propagatingVgwSet), 0, S_PropagatingVgwList, IN_BODY},
+    {T(RouteTableId), T(routeTableId), 0, S_String, IN_BODY},
+    {T(Routes), T(routeSet), 0, S_RouteList, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    [M_RouteTableAssociation] =
+    {T(Main), T(main), 0, S_Boolean, IN_BODY},
+    {T(RouteTableAssociationId), T(routeTableAssociationId), 0, S_String, IN_BODY},
+    {T(RouteTableId), T(routeTableId), 0, S_String, IN_BODY},
+    {T(SubnetId), T(subnetId), 0, S_String, IN_BODY},
+    {T(GatewayId), T(gatewayId), 0, S_String, IN_BODY},
+    {T(PublicIpv4Pool), T(publicIpv4Pool), 0, S_String, IN_BODY},
+    {T(AssociationState), T(associationState), 0, S_RouteTableAssociationState, IN_BODY},
+    [M_RouteTableAssociationList] =
+    {T(member), T(item), 0, S_RouteTableAssociation, IN_BODY},
+    [M_RouteTableAssociationState] =
+    {T(State), T(state), 0, S_RouteTableAssociationStateCode, IN_BODY},
+    {T(StatusMessage), T(statusMessage), 0, S_String, IN_BODY},
+    [M_RouteTableIdStringList] =
+    {T(member), T(item), T(Item), S_RouteTableId, IN_BODY},
+    [M_RouteTableList] =
+    {T(member), T(item), 0, S_RouteTable, IN_BODY},
     [M_SecurityGroup] =
     {T(GroupId), T(groupId), 0, S_String, IN_BODY},
     {T(IpPermissionsEgress), T(ipPermissionsEgress), 0, S_IpPermissionList, IN_BODY},
@@ -754,6 +4230,11 @@ static const struct member members[] = {
     {T(member), T(item), 0, S_SecurityGroupForVpc, IN_BODY},
     [M_SecurityGroupIdList] =
     {T(member), T(item), T(Item), S_SecurityGroupId, IN_BODY},
+    [M_SecurityGroupIdStringList] =
+    {T(member), T(SecurityGroupId), T(SecurityGroupId), S_SecurityGroupId, IN_BODY},
+    [M_SecurityGroupIdentifier] =
+    {T(GroupId), T(groupId), 0, S_String, IN_BODY},
+    {T(GroupName), T(groupName), 0, S_String, IN_BODY},
     [M_SecurityGroupList] =
     {T(member), T(item), 0, S_SecurityGroup, IN_BODY},
     [M_SecurityGroupReference] =
@@ -810,6 +4291,51 @@ static const struct member members[] = {
     {T(GroupOwnerId), T(groupOwnerId), 0, S_String, IN_BODY},
     [M_SecurityGroupVpcAssociationList] =
     {T(member), T(item), 0, S_SecurityGroupVpcAssociation, IN_BODY},
+    [M_ServiceConfiguration] =
+    {T(ServiceType), T(serviceType), 0, S_ServiceTypeDetailSet, IN_BODY},
+    {T(ServiceId), T(serviceId), 0, S_String, IN_BODY},
+    {T(ServiceName), T(serviceName), 0, S_String, IN_BODY},
+    {T(ServiceState), T(serviceState), 0, S_ServiceState, IN_BODY},
+    {T(AvailabilityZoneIds), T(availabilityZoneIdSet), 0, S_ValueStringList, IN_BODY},
+    {T(AvailabilityZones), T(availabilityZoneSet), 0, S_ValueStringList, IN_BODY},
+    {T(AcceptanceRequired), T(acceptanceRequired), 0, S_Boolean, IN_BODY},
+    {T(ManagesVpcEndpoints), T(managesVpcEndpoints), 0, S_Boolean, IN_BODY},
+    {T(NetworkLoadBalancerArns), T(networkLoadBalancerArnSet), 0, S_ValueStringList, IN_BODY},
+    {T(GatewayLoadBalancerArns), T(gatewayLoadBalancerArnSet), 0, S_ValueStringList, IN_BODY},
+    {T(SupportedIpAddressTypes), T(supportedIpAddressTypeSet), 0, S_SupportedIpAddressTypes, IN_BODY},
+    {T(BaseEndpointDnsNames), T(baseEndpointDnsNameSet), 0, S_ValueStringList, IN_BODY},
+    {T(PrivateDnsName), T(privateDnsName), 0, S_String, IN_BODY},
+    {T(PrivateDnsNameConfiguration), T(privateDnsNameConfiguration), 0, S_PrivateDnsNameConfiguration, IN_BODY},
+    {T(PayerResponsibility), T(payerResponsibility), 0, S_PayerResponsibility, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(SupportedRegions), T(supportedRegionSet), 0, S_SupportedRegionSet, IN_BODY},
+    {T(RemoteAccessEnabled), T(remoteAccessEnabled), 0, S_Boolean, IN_BODY},
+    [M_ServiceConfigurationSet] =
+    {T(member), T(item), 0, S_ServiceConfiguration, IN_BODY},
+    [M_ServiceDetail] =
+    {T(ServiceName), T(serviceName), 0, S_String, IN_BODY},
+    {T(ServiceId), T(serviceId), 0, S_String, IN_BODY},
+    {T(ServiceType), T(serviceType), 0, S_ServiceTypeDetailSet, IN_BODY},
+    {T(ServiceRegion), T(serviceRegion), 0, S_String, IN_BODY},
+    {T(AvailabilityZoneIds), T(availabilityZoneIdSet), 0, S_ValueStringList, IN_BODY},
+    {T(AvailabilityZones), T(availabilityZoneSet), 0, S_ValueStringList, IN_BODY},
+    {T(Owner), T(owner), 0, S_String, IN_BODY},
+    {T(BaseEndpointDnsNames), T(baseEndpointDnsNameSet), 0, S_ValueStringList, IN_BODY},
+    {T(PrivateDnsName), T(privateDnsName), 0, S_String, IN_BODY},
+    {T(PrivateDnsNames), T(privateDnsNameSet), 0, S_PrivateDnsDetailsSet, IN_BODY},
+    {T(VpcEndpointPolicySupported), T(vpcEndpointPolicySupported), 0, S_Boolean, IN_BODY},
+    {T(AcceptanceRequired), T(acceptanceRequired), 0, S_Boolean, IN_BODY},
+    {T(ManagesVpcEndpoints), T(managesVpcEndpoints), 0, S_Boolean, IN_BODY},
+    {T(PayerResponsibility), T(payerResponsibility), 0, S_PayerResponsibility, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(PrivateDnsNameVerificationState), T(privateDnsNameVerificationState), 0, S_DnsNameState, IN_BODY},
+    {T(SupportedIpAddressTypes), T(supportedIpAddressTypeSet), 0, S_SupportedIpAddressTypes, IN_BODY},
+    [M_ServiceDetailSet] =
+    {T(member), T(item), 0, S_ServiceDetail, IN_BODY},
+    [M_ServiceTypeDetail] =
+    {T(ServiceType), T(serviceType), 0, S_ServiceType, IN_BODY},
+    [M_ServiceTypeDetailSet] =
+    {T(member), T(item), 0, S_ServiceTypeDetail, IN_BODY},
     [M_StaleIpPermission] =
     {T(FromPort), T(fromPort), 0, S_Integer, IN_BODY},
     {T(IpProtocol), T(ipProtocol), 0, S_String, IN_BODY},
@@ -828,6 +4354,65 @@ static const struct member members[] = {
     {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
     [M_StaleSecurityGroupSet] =
     {T(member), T(item), 0, S_StaleSecurityGroup, IN_BODY},
+    [M_Subnet] =
+    {T(AvailabilityZoneId), T(availabilityZoneId), 0, S_String, IN_BODY},
+    {T(EnableLniAtDeviceIndex), T(enableLniAtDeviceIndex), 0, S_Integer, IN_BODY},
+    {T(MapCustomerOwnedIpOnLaunch), T(mapCustomerOwnedIpOnLaunch), 0, S_Boolean, IN_BODY},
+    {T(CustomerOwnedIpv4Pool), T(customerOwnedIpv4Pool), 0, S_CoipPoolId, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(AssignIpv6AddressOnCreation), T(assignIpv6AddressOnCreation), 0, S_Boolean, IN_BODY},
+    {T(Ipv6CidrBlockAssociationSet), T(ipv6CidrBlockAssociationSet), 0, S_SubnetIpv6CidrBlockAssociationSet, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(SubnetArn), T(subnetArn), 0, S_String, IN_BODY},
+    {T(OutpostArn), T(outpostArn), 0, S_String, IN_BODY},
+    {T(EnableDns64), T(enableDns64), 0, S_Boolean, IN_BODY},
+    {T(Ipv6Native), T(ipv6Native), 0, S_Boolean, IN_BODY},
+    {T(PrivateDnsNameOptionsOnLaunch), T(privateDnsNameOptionsOnLaunch), 0, S_PrivateDnsNameOptionsOnLaunch, IN_BODY},
+    {T(BlockPublicAccessStates), T(blockPublicAccessStates), 0, S_BlockPublicAccessStates, IN_BODY},
+    {T(Type), T(type), 0, S_String, IN_BODY},
+    {T(SubnetId), T(subnetId), 0, S_String, IN_BODY},
+    {T(State), T(state), 0, S_SubnetState, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    {T(CidrBlock), T(cidrBlock), 0, S_String, IN_BODY},
+    {T(AvailableIpAddressCount), T(availableIpAddressCount), 0, S_Integer, IN_BODY},
+    {T(AvailabilityZone), T(availabilityZone), 0, S_String, IN_BODY},
+    {T(DefaultForAz), T(defaultForAz), 0, S_Boolean, IN_BODY},
+    {T(MapPublicIpOnLaunch), T(mapPublicIpOnLaunch), 0, S_Boolean, IN_BODY},
+    [M_SubnetCidrBlockState] =
+    {T(State), T(state), 0, S_SubnetCidrBlockStateCode, IN_BODY},
+    {T(StatusMessage), T(statusMessage), 0, S_String, IN_BODY},
+    [M_SubnetConfiguration] =
+    {T(SubnetId), T(SubnetId), T(SubnetId), S_SubnetId, IN_BODY},
+    {T(Ipv4), T(Ipv4), T(Ipv4), S_String, IN_BODY},
+    {T(Ipv6), T(Ipv6), T(Ipv6), S_String, IN_BODY},
+    [M_SubnetConfigurationsList] =
+    {T(member), T(item), T(Item), S_SubnetConfiguration, IN_BODY},
+    [M_SubnetIdList] =
+    {T(member), T(AssociatedSubnetId), T(AssociatedSubnetId), S_SubnetId, IN_BODY},
+    [M_SubnetIdStringList] =
+    {T(member), T(SubnetId), T(SubnetId), S_SubnetId, IN_BODY},
+    [M_SubnetIpPrefixes] =
+    {T(SubnetId), T(subnetId), 0, S_String, IN_BODY},
+    {T(IpPrefixes), T(ipPrefixSet), 0, S_ValueStringList, IN_BODY},
+    [M_SubnetIpPrefixesList] =
+    {T(member), T(item), 0, S_SubnetIpPrefixes, IN_BODY},
+    [M_SubnetIpv6CidrBlockAssociation] =
+    {T(AssociationId), T(associationId), 0, S_SubnetCidrAssociationId, IN_BODY},
+    {T(Ipv6CidrBlock), T(ipv6CidrBlock), 0, S_String, IN_BODY},
+    {T(Ipv6CidrBlockState), T(ipv6CidrBlockState), 0, S_SubnetCidrBlockState, IN_BODY},
+    {T(Ipv6AddressAttribute), T(ipv6AddressAttribute), 0, S_Ipv6AddressAttribute, IN_BODY},
+    {T(IpSource), T(ipSource), 0, S_IpSource, IN_BODY},
+    [M_SubnetIpv6CidrBlockAssociationSet] =
+    {T(member), T(item), 0, S_SubnetIpv6CidrBlockAssociation, IN_BODY},
+    [M_SubnetList] =
+    {T(member), T(item), 0, S_Subnet, IN_BODY},
+    [M_SupportedIpAddressTypes] =
+    {T(member), T(item), 0, S_ServiceConnectivityType, IN_BODY},
+    [M_SupportedRegionDetail] =
+    {T(Region), T(region), 0, S_String, IN_BODY},
+    {T(ServiceState), T(serviceState), 0, S_String, IN_BODY},
+    [M_SupportedRegionSet] =
+    {T(member), T(item), 0, S_SupportedRegionDetail, IN_BODY},
     [M_Tag] =
     {T(Key), T(key), T(Key), S_String, IN_BODY},
     {T(Value), T(value), T(Value), S_String, IN_BODY},
@@ -845,6 +4430,26 @@ static const struct member members[] = {
     {T(Tags), T(Tag), T(Tag), S_TagList, IN_BODY},
     [M_TagSpecificationList] =
     {T(member), T(item), T(Item), S_TagSpecification, IN_BODY},
+    [M_UnassignIpv6AddressesRequest] =
+    {T(Ipv6Prefixes), T(Ipv6Prefix), T(Ipv6Prefix), S_IpPrefixList, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY, REQUIRED},
+    {T(Ipv6Addresses), T(ipv6Addresses), T(Ipv6Addresses), S_Ipv6AddressList, IN_BODY},
+    [M_UnassignIpv6AddressesResult] =
+    {T(NetworkInterfaceId), T(networkInterfaceId), 0, S_String, IN_BODY},
+    {T(UnassignedIpv6Addresses), T(unassignedIpv6Addresses), 0, S_Ipv6AddressList, IN_BODY},
+    {T(UnassignedIpv6Prefixes), T(unassignedIpv6PrefixSet), 0, S_IpPrefixList, IN_BODY},
+    [M_UnassignPrivateIpAddressesRequest] =
+    {T(Ipv4Prefixes), T(Ipv4Prefix), T(Ipv4Prefix), S_IpPrefixList, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY, REQUIRED},
+    {T(PrivateIpAddresses), T(privateIpAddress), T(PrivateIpAddress), S_PrivateIpAddressStringList, IN_BODY},
+    [M_UnsuccessfulItem] =
+    {T(Error), T(error), 0, S_UnsuccessfulItemError, IN_BODY},
+    {T(ResourceId), T(resourceId), 0, S_String, IN_BODY},
+    [M_UnsuccessfulItemError] =
+    {T(Code), T(code), 0, S_String, IN_BODY},
+    {T(Message), T(message), 0, S_String, IN_BODY},
+    [M_UnsuccessfulItemSet] =
+    {T(member), T(item), 0, S_UnsuccessfulItem, IN_BODY},
     [M_UpdateSecurityGroupRuleDescriptionsEgressRequest] =
     {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
     {T(GroupId), T(GroupId), T(GroupId), S_SecurityGroupId, IN_BODY},
@@ -880,28 +4485,263 @@ static const struct member members[] = {
     {T(Valid), T(valid), 0, S_Boolean, IN_BODY},
     [M_ValueStringList] =
     {T(member), T(item), T(Item), S_String, IN_BODY},
+    [M_Vpc] =
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(InstanceTenancy), T(instanceTenancy), 0, S_Tenancy, IN_BODY},
+    {T(Ipv6CidrBlockAssociationSet), T(ipv6CidrBlockAssociationSet), 0, S_VpcIpv6CidrBlockAssociationSet, IN_BODY},
+    {T(CidrBlockAssociationSet), T(cidrBlockAssociationSet), 0, S_VpcCidrBlockAssociationSet, IN_BODY},
+    {T(IsDefault), T(isDefault), 0, S_Boolean, IN_BODY},
+    {T(EncryptionControl), T(encryptionControl), 0, S_VpcEncryptionControl, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(BlockPublicAccessStates), T(blockPublicAccessStates), 0, S_BlockPublicAccessStates, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    {T(State), T(state), 0, S_VpcState, IN_BODY},
+    {T(CidrBlock), T(cidrBlock), 0, S_String, IN_BODY},
+    {T(DhcpOptionsId), T(dhcpOptionsId), 0, S_String, IN_BODY},
+    [M_VpcCidrBlockAssociation] =
+    {T(AssociationId), T(associationId), 0, S_String, IN_BODY},
+    {T(CidrBlock), T(cidrBlock), 0, S_String, IN_BODY},
+    {T(CidrBlockState), T(cidrBlockState), 0, S_VpcCidrBlockState, IN_BODY},
+    [M_VpcCidrBlockAssociationSet] =
+    {T(member), T(item), 0, S_VpcCidrBlockAssociation, IN_BODY},
+    [M_VpcCidrBlockState] =
+    {T(State), T(state), 0, S_VpcCidrBlockStateCode, IN_BODY},
+    {T(StatusMessage), T(statusMessage), 0, S_String, IN_BODY},
+    [M_VpcClassicLink] =
+    {T(ClassicLinkEnabled), T(classicLinkEnabled), 0, S_Boolean, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    [M_VpcClassicLinkIdList] =
+    {T(member), T(VpcId), T(VpcId), S_VpcId, IN_BODY},
+    [M_VpcClassicLinkList] =
+    {T(member), T(item), 0, S_VpcClassicLink, IN_BODY},
+    [M_VpcEncryptionControl] =
+    {T(VpcId), T(vpcId), 0, S_VpcId, IN_BODY},
+    {T(VpcEncryptionControlId), T(vpcEncryptionControlId), 0, S_VpcEncryptionControlId, IN_BODY},
+    {T(Mode), T(mode), 0, S_VpcEncryptionControlMode, IN_BODY},
+    {T(State), T(state), 0, S_VpcEncryptionControlState, IN_BODY},
+    {T(StateMessage), T(stateMessage), 0, S_String, IN_BODY},
+    {T(ResourceExclusions), T(resourceExclusions), 0, S_VpcEncryptionControlExclusions, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    [M_VpcEncryptionControlConfiguration] =
+    {T(Mode), T(Mode), T(Mode), S_VpcEncryptionControlMode, IN_BODY, REQUIRED},
+    {T(InternetGatewayExclusion), T(InternetGatewayExclusion), T(InternetGatewayExclusion), S_VpcEncryptionControlExclusionStateInput, IN_BODY},
+    {T(EgressOnlyInternetGatewayExclusion), T(EgressOnlyInternetGatewayExclusion), T(EgressOnlyInternetGatewayExclusion), S_VpcEncryptionControlExclusionStateInput, IN_BODY},
+    {T(NatGatewayExclusion), T(NatGatewayExclusion), T(NatGatewayExclusion), S_VpcEncryptionControlExclusionStateInput, IN_BODY},
+    {T(VirtualPrivateGatewayExclusion), T(VirtualPrivateGatewayExclusion), T(VirtualPrivateGatewayExclusion), S_VpcEncryptionControlExclusionStateInput, IN_BODY},
+    {T(VpcPeeringExclusion), T(VpcPeeringExclusion), T(VpcPeeringExclusion), S_VpcEncryptionControlExclusionStateInput, IN_BODY},
+    {T(LambdaExclusion), T(LambdaExclusion), T(LambdaExclusion), S_VpcEncryptionControlExclusionStateInput, IN_BODY},
+    {T(VpcLatticeExclusion), T(VpcLatticeExclusion), T(VpcLatticeExclusion), S_VpcEncryptionControlExclusionStateInput, IN_BODY},
+    {T(ElasticFileSystemExclusion), T(ElasticFileSystemExclusion), T(ElasticFileSystemExclusion), S_VpcEncryptionControlExclusionStateInput, IN_BODY},
+    [M_VpcEncryptionControlExclusion] =
+    {T(State), T(state), 0, S_VpcEncryptionControlExclusionState, IN_BODY},
+    {T(StateMessage), T(stateMessage), 0, S_String, IN_BODY},
+    [M_VpcEncryptionControlExclusions] =
+    {T(InternetGateway), T(internetGateway), 0, S_VpcEncryptionControlExclusion, IN_BODY},
+    {T(EgressOnlyInternetGateway), T(egressOnlyInternetGateway), 0, S_VpcEncryptionControlExclusion, IN_BODY},
+    {T(NatGateway), T(natGateway), 0, S_VpcEncryptionControlExclusion, IN_BODY},
+    {T(VirtualPrivateGateway), T(virtualPrivateGateway), 0, S_VpcEncryptionControlExclusion, IN_BODY},
+    {T(VpcPeering), T(vpcPeering), 0, S_VpcEncryptionControlExclusion, IN_BODY},
+    {T(Lambda), T(lambda), 0, S_VpcEncryptionControlExclusion, IN_BODY},
+    {T(VpcLattice), T(vpcLattice), 0, S_VpcEncryptionControlExclusion, IN_BODY},
+    {T(ElasticFileSystem), T(elasticFileSystem), 0, S_VpcEncryptionControlExclusion, IN_BODY},
+    [M_VpcEndpoint] =
+    {T(VpcEndpointId), T(vpcEndpointId), 0, S_String, IN_BODY},
+    {T(VpcEndpointType), T(vpcEndpointType), 0, S_VpcEndpointType, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    {T(ServiceName), T(serviceName), 0, S_String, IN_BODY},
+    {T(State), T(state), 0, S_State, IN_BODY},
+    {T(PolicyDocument), T(policyDocument), 0, S_String, IN_BODY},
+    {T(RouteTableIds), T(routeTableIdSet), 0, S_ValueStringList, IN_BODY},
+    {T(SubnetIds), T(subnetIdSet), 0, S_ValueStringList, IN_BODY},
+    {T(Groups), T(groupSet), 0, S_GroupIdentifierSet, IN_BODY},
+    {T(IpAddressType), T(ipAddressType), 0, S_IpAddressType, IN_BODY},
+    {T(DnsOptions), T(dnsOptions), 0, S_DnsOptions, IN_BODY},
+    {T(PrivateDnsEnabled), T(privateDnsEnabled), 0, S_Boolean, IN_BODY},
+    {T(RequesterManaged), T(requesterManaged), 0, S_Boolean, IN_BODY},
+    {T(NetworkInterfaceIds), T(networkInterfaceIdSet), 0, S_ValueStringList, IN_BODY},
+    {T(DnsEntries), T(dnsEntrySet), 0, S_DnsEntrySet, IN_BODY},
+    {T(CreationTimestamp), T(creationTimestamp), 0, S_MillisecondDateTime, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(LastError), T(lastError), 0, S_LastError, IN_BODY},
+    {T(Ipv4Prefixes), T(ipv4PrefixSet), 0, S_SubnetIpPrefixesList, IN_BODY},
+    {T(Ipv6Prefixes), T(ipv6PrefixSet), 0, S_SubnetIpPrefixesList, IN_BODY},
+    {T(FailureReason), T(failureReason), 0, S_String, IN_BODY},
+    {T(ServiceNetworkArn), T(serviceNetworkArn), 0, S_ServiceNetworkArn, IN_BODY},
+    {T(ResourceConfigurationArn), T(resourceConfigurationArn), 0, S_ResourceConfigurationArn, IN_BODY},
+    {T(ServiceRegion), T(serviceRegion), 0, S_String, IN_BODY},
+    {T(PayerResponsibilities), T(payerResponsibilitySet), 0, S_PayerResponsibilitySet, IN_BODY},
+    [M_VpcEndpointIdList] =
+    {T(member), T(item), T(Item), S_VpcEndpointId, IN_BODY},
+    [M_VpcEndpointRouteTableIdList] =
+    {T(member), T(item), T(Item), S_RouteTableId, IN_BODY},
+    [M_VpcEndpointSecurityGroupIdList] =
+    {T(member), T(item), T(Item), S_SecurityGroupId, IN_BODY},
+    [M_VpcEndpointServiceIdList] =
+    {T(member), T(item), T(Item), S_VpcEndpointServiceId, IN_BODY},
+    [M_VpcEndpointSet] =
+    {T(member), T(item), 0, S_VpcEndpoint, IN_BODY},
+    [M_VpcEndpointSubnetIdList] =
+    {T(member), T(item), T(Item), S_SubnetId, IN_BODY},
+    [M_VpcIdStringList] =
+    {T(member), T(VpcId), T(VpcId), S_VpcId, IN_BODY},
+    [M_VpcIpv6CidrBlockAssociation] =
+    {T(AssociationId), T(associationId), 0, S_String, IN_BODY},
+    {T(Ipv6CidrBlock), T(ipv6CidrBlock), 0, S_String, IN_BODY},
+    {T(Ipv6CidrBlockState), T(ipv6CidrBlockState), 0, S_VpcCidrBlockState, IN_BODY},
+    {T(NetworkBorderGroup), T(networkBorderGroup), 0, S_String, IN_BODY},
+    {T(Ipv6Pool), T(ipv6Pool), 0, S_String, IN_BODY},
+    {T(Ipv6AddressAttribute), T(ipv6AddressAttribute), 0, S_Ipv6AddressAttribute, IN_BODY},
+    {T(IpSource), T(ipSource), 0, S_IpSource, IN_BODY},
+    [M_VpcIpv6CidrBlockAssociationSet] =
+    {T(member), T(item), 0, S_VpcIpv6CidrBlockAssociation, IN_BODY},
+    [M_VpcList] =
+    {T(member), T(item), 0, S_Vpc, IN_BODY},
+    [M_VpcPeeringConnection] =
+    {T(AccepterVpcInfo), T(accepterVpcInfo), 0, S_VpcPeeringConnectionVpcInfo, IN_BODY},
+    {T(ExpirationTime), T(expirationTime), 0, S_DateTime, IN_BODY},
+    {T(RequesterVpcInfo), T(requesterVpcInfo), 0, S_VpcPeeringConnectionVpcInfo, IN_BODY},
+    {T(Status), T(status), 0, S_VpcPeeringConnectionStateReason, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(VpcPeeringConnectionId), T(vpcPeeringConnectionId), 0, S_String, IN_BODY},
+    [M_VpcPeeringConnectionIdList] =
+    {T(member), T(item), T(Item), S_VpcPeeringConnectionId, IN_BODY},
+    [M_VpcPeeringConnectionList] =
+    {T(member), T(item), 0, S_VpcPeeringConnection, IN_BODY},
+    [M_VpcPeeringConnectionOptionsDescription] =
+    {T(AllowDnsResolutionFromRemoteVpc), T(allowDnsResolutionFromRemoteVpc), 0, S_Boolean, IN_BODY},
+    {T(AllowEgressFromLocalClassicLinkToRemoteVpc), T(allowEgressFromLocalClassicLinkToRemoteVpc), 0, S_Boolean, IN_BODY},
+    {T(AllowEgressFromLocalVpcToRemoteClassicLink), T(allowEgressFromLocalVpcToRemoteClassicLink), 0, S_Boolean, IN_BODY},
+    [M_VpcPeeringConnectionStateReason] =
+    {T(Code), T(code), 0, S_VpcPeeringConnectionStateReasonCode, IN_BODY},
+    {T(Message), T(message), 0, S_String, IN_BODY},
+    [M_VpcPeeringConnectionVpcInfo] =
+    {T(CidrBlock), T(cidrBlock), 0, S_String, IN_BODY},
+    {T(Ipv6CidrBlockSet), T(ipv6CidrBlockSet), 0, S_Ipv6CidrBlockSet, IN_BODY},
+    {T(CidrBlockSet), T(cidrBlockSet), 0, S_CidrBlockSet, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(PeeringOptions), T(peeringOptions), 0, S_VpcPeeringConnectionOptionsDescription, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    {T(Region), T(region), 0, S_String, IN_BODY},
+    [M_ZoneIdStringList] =
+    {T(member), T(ZoneId), T(ZoneId), S_String, IN_BODY},
+    [M_ZoneNameStringList] =
+    {T(member), T(ZoneName), T(ZoneName), S_String, IN_BODY},
 };
 
 static const struct model_operation operations[] = {
+    {T(AcceptVpcPeeringConnection), S_AcceptVpcPeeringConnectionRequest, S_AcceptVpcPeeringConnectionResult, 0, 200},
+    {T(AllocateAddress), S_AllocateAddressRequest, S_AllocateAddressResult, 0, 200},
     {T(ApplySecurityGroupsToClientVpnTargetNetwork), S_ApplySecurityGroupsToClientVpnTargetNetworkRequest, S_ApplySecurityGroupsToClientVpnTargetNetworkResult, 0, 200},
+    {T(AssignIpv6Addresses), S_AssignIpv6AddressesRequest, S_AssignIpv6AddressesResult, 0, 200},
+    {T(AssignPrivateIpAddresses), S_AssignPrivateIpAddressesRequest, S_AssignPrivateIpAddressesResult, 0, 200},
+    {T(AssociateAddress), S_AssociateAddressRequest, S_AssociateAddressResult, 0, 200},
+    {T(AssociateDhcpOptions), S_AssociateDhcpOptionsRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(AssociateRouteTable), S_AssociateRouteTableRequest, S_AssociateRouteTableResult, 0, 200},
     {T(AssociateSecurityGroupVpc), S_AssociateSecurityGroupVpcRequest, S_AssociateSecurityGroupVpcResult, 0, 200},
+    {T(AssociateSubnetCidrBlock), S_AssociateSubnetCidrBlockRequest, S_AssociateSubnetCidrBlockResult, 0, 200},
+    {T(AssociateVpcCidrBlock), S_AssociateVpcCidrBlockRequest, S_AssociateVpcCidrBlockResult, 0, 200},
+    {T(AttachInternetGateway), S_AttachInternetGatewayRequest, S_ReturnOnly, RETURNS_TRUE, 200},
     {T(AuthorizeSecurityGroupEgress), S_AuthorizeSecurityGroupEgressRequest, S_AuthorizeSecurityGroupEgressResult, 0, 200},
     {T(AuthorizeSecurityGroupIngress), S_AuthorizeSecurityGroupIngressRequest, S_AuthorizeSecurityGroupIngressResult, 0, 200},
+    {T(CreateDefaultSubnet), S_CreateDefaultSubnetRequest, S_CreateDefaultSubnetResult, 0, 200},
+    {T(CreateDefaultVpc), S_CreateDefaultVpcRequest, S_CreateDefaultVpcResult, 0, 200},
+    {T(CreateDhcpOptions), S_CreateDhcpOptionsRequest, S_CreateDhcpOptionsResult, 0, 200},
+    {T(CreateEgressOnlyInternetGateway), S_CreateEgressOnlyInternetGatewayRequest, S_CreateEgressOnlyInternetGatewayResult, 0, 200},
+    {T(CreateInternetGateway), S_CreateInternetGatewayRequest, S_CreateInternetGatewayResult, 0, 200},
+    {T(CreateKeyPair), S_CreateKeyPairRequest, S_KeyPair, 0, 200},
+    {T(CreateManagedPrefixList), S_CreateManagedPrefixListRequest, S_CreateManagedPrefixListResult, 0, 200},
+    {T(CreateNatGateway), S_CreateNatGatewayRequest, S_CreateNatGatewayResult, 0, 200},
+    {T(CreateNetworkAcl), S_CreateNetworkAclRequest, S_CreateNetworkAclResult, 0, 200},
+    {T(CreateNetworkAclEntry), S_CreateNetworkAclEntryRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(CreateNetworkInterface), S_CreateNetworkInterfaceRequest, S_CreateNetworkInterfaceResult, 0, 200},
+    {T(CreateRoute), S_CreateRouteRequest, S_CreateRouteResult, 0, 200},
+    {T(CreateRouteTable), S_CreateRouteTableRequest, S_CreateRouteTableResult, 0, 200},
     {T(CreateSecurityGroup), S_CreateSecurityGroupRequest, S_CreateSecurityGroupResult, RETURNS_TRUE, 200},
+    {T(CreateSubnet), S_CreateSubnetRequest, S_CreateSubnetResult, 0, 200},
     {T(CreateTags), S_CreateTagsRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(CreateVpc), S_CreateVpcRequest, S_CreateVpcResult, 0, 200},
+    {T(CreateVpcEndpoint), S_CreateVpcEndpointRequest, S_CreateVpcEndpointResult, 0, 200},
+    {T(CreateVpcPeeringConnection), S_CreateVpcPeeringConnectionRequest, S_CreateVpcPeeringConnectionResult, 0, 200},
+    {T(DeleteDhcpOptions), S_DeleteDhcpOptionsRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(DeleteEgressOnlyInternetGateway), S_DeleteEgressOnlyInternetGatewayRequest, S_DeleteEgressOnlyInternetGatewayResult, 0, 200},
+    {T(DeleteInternetGateway), S_DeleteInternetGatewayRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(DeleteKeyPair), S_DeleteKeyPairRequest, S_DeleteKeyPairResult, 0, 200},
+    {T(DeleteManagedPrefixList), S_DeleteManagedPrefixListRequest, S_DeleteManagedPrefixListResult, 0, 200},
+    {T(DeleteNatGateway), S_DeleteNatGatewayRequest, S_DeleteNatGatewayResult, 0, 200},
+    {T(DeleteNetworkAcl), S_DeleteNetworkAclRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(DeleteNetworkAclEntry), S_DeleteNetworkAclEntryRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(DeleteNetworkInterface), S_DeleteNetworkInterfaceRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(DeleteRoute), S_DeleteRouteRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(DeleteRouteTable), S_DeleteRouteTableRequest, S_ReturnOnly, RETURNS_TRUE, 200},
     {T(DeleteSecurityGroup), S_DeleteSecurityGroupRequest, S_DeleteSecurityGroupResult, 0, 200},
+    {T(DeleteSubnet), S_DeleteSubnetRequest, S_ReturnOnly, RETURNS_TRUE, 200},
     {T(DeleteTags), S_DeleteTagsRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(DeleteVpc), S_DeleteVpcRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(DeleteVpcEndpoints), S_DeleteVpcEndpointsRequest, S_DeleteVpcEndpointsResult, 0, 200},
+    {T(DeleteVpcPeeringConnection), S_DeleteVpcPeeringConnectionRequest, S_DeleteVpcPeeringConnectionResult, 0, 200},
+    {T(DescribeAccountAttributes), S_DescribeAccountAttributesRequest, S_DescribeAccountAttributesResult, 0, 200},
+    {T(DescribeAddresses), S_DescribeAddressesRequest, S_DescribeAddressesResult, 0, 200},
+    {T(DescribeAddressesAttribute), S_DescribeAddressesAttributeRequest, S_DescribeAddressesAttributeResult, 0, 200},
+    {T(DescribeAvailabilityZones), S_DescribeAvailabilityZonesRequest, S_DescribeAvailabilityZonesResult, 0, 200},
+    {T(DescribeDhcpOptions), S_DescribeDhcpOptionsRequest, S_DescribeDhcpOptionsResult, 0, 200},
+    {T(DescribeEgressOnlyInternetGateways), S_DescribeEgressOnlyInternetGatewaysRequest, S_DescribeEgressOnlyInternetGatewaysResult, 0, 200},
+    {T(DescribeInternetGateways), S_DescribeInternetGatewaysRequest, S_DescribeInternetGatewaysResult, 0, 200},
+    {T(DescribeKeyPairs), S_DescribeKeyPairsRequest, S_DescribeKeyPairsResult, 0, 200},
+    {T(DescribeManagedPrefixLists), S_DescribeManagedPrefixListsRequest, S_DescribeManagedPrefixListsResult, 0, 200},
+    {T(DescribeNatGateways), S_DescribeNatGatewaysRequest, S_DescribeNatGatewaysResult, 0, 200},
+    {T(DescribeNetworkAcls), S_DescribeNetworkAclsRequest, S_DescribeNetworkAclsResult, 0, 200},
+    {T(DescribeNetworkInterfaceAttribute), S_DescribeNetworkInterfaceAttributeRequest, S_DescribeNetworkInterfaceAttributeResult, 0, 200},
+    {T(DescribeNetworkInterfaces), S_DescribeNetworkInterfacesRequest, S_DescribeNetworkInterfacesResult, 0, 200},
+    {T(DescribePrefixLists), S_DescribePrefixListsRequest, S_DescribePrefixListsResult, 0, 200},
+    {T(DescribeRegions), S_DescribeRegionsRequest, S_DescribeRegionsResult, 0, 200},
+    {T(DescribeRouteTables), S_DescribeRouteTablesRequest, S_DescribeRouteTablesResult, 0, 200},
     {T(DescribeSecurityGroupReferences), S_DescribeSecurityGroupReferencesRequest, S_DescribeSecurityGroupReferencesResult, 0, 200},
     {T(DescribeSecurityGroupRules), S_DescribeSecurityGroupRulesRequest, S_DescribeSecurityGroupRulesResult, 0, 200},
     {T(DescribeSecurityGroupVpcAssociations), S_DescribeSecurityGroupVpcAssociationsRequest, S_DescribeSecurityGroupVpcAssociationsResult, 0, 200},
     {T(DescribeSecurityGroups), S_DescribeSecurityGroupsRequest, S_DescribeSecurityGroupsResult, 0, 200},
     {T(DescribeStaleSecurityGroups), S_DescribeStaleSecurityGroupsRequest, S_DescribeStaleSecurityGroupsResult, 0, 200},
+    {T(DescribeSubnets), S_DescribeSubnetsRequest, S_DescribeSubnetsResult, 0, 200},
     {T(DescribeTags), S_DescribeTagsRequest, S_DescribeTagsResult, 0, 200},
+    {T(DescribeVpcAttribute), S_DescribeVpcAttributeRequest, S_DescribeVpcAttributeResult, 0, 200},
+    {T(DescribeVpcClassicLink), S_DescribeVpcClassicLinkRequest, S_DescribeVpcClassicLinkResult, 0, 200},
+    {T(DescribeVpcClassicLinkDnsSupport), S_DescribeVpcClassicLinkDnsSupportRequest, S_DescribeVpcClassicLinkDnsSupportResult, 0, 200},
+    {T(DescribeVpcEndpointServiceConfigurations), S_DescribeVpcEndpointServiceConfigurationsRequest, S_DescribeVpcEndpointServiceConfigurationsResult, 0, 200},
+    {T(DescribeVpcEndpointServices), S_DescribeVpcEndpointServicesRequest, S_DescribeVpcEndpointServicesResult, 0, 200},
+    {T(DescribeVpcEndpoints), S_DescribeVpcEndpointsRequest, S_DescribeVpcEndpointsResult, 0, 200},
+    {T(DescribeVpcPeeringConnections), S_DescribeVpcPeeringConnectionsRequest, S_DescribeVpcPeeringConnectionsResult, 0, 200},
+    {T(DescribeVpcs), S_DescribeVpcsRequest, S_DescribeVpcsResult, 0, 200},
+    {T(DetachInternetGateway), S_DetachInternetGatewayRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(DisassociateAddress), S_DisassociateAddressRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(DisassociateRouteTable), S_DisassociateRouteTableRequest, S_ReturnOnly, RETURNS_TRUE, 200},
     {T(DisassociateSecurityGroupVpc), S_DisassociateSecurityGroupVpcRequest, S_DisassociateSecurityGroupVpcResult, 0, 200},
+    {T(DisassociateSubnetCidrBlock), S_DisassociateSubnetCidrBlockRequest, S_DisassociateSubnetCidrBlockResult, 0, 200},
+    {T(DisassociateVpcCidrBlock), S_DisassociateVpcCidrBlockRequest, S_DisassociateVpcCidrBlockResult, 0, 200},
+    {T(GetManagedPrefixListAssociations), S_GetManagedPrefixListAssociationsRequest, S_GetManagedPrefixListAssociationsResult, 0, 200},
+    {T(GetManagedPrefixListEntries), S_GetManagedPrefixListEntriesRequest, S_GetManagedPrefixListEntriesResult, 0, 200},
     {T(GetSecurityGroupsForVpc), S_GetSecurityGroupsForVpcRequest, S_GetSecurityGroupsForVpcResult, 0, 200},
+    {T(ImportKeyPair), S_ImportKeyPairRequest, S_ImportKeyPairResult, 0, 200},
+    {T(ModifyManagedPrefixList), S_ModifyManagedPrefixListRequest, S_ModifyManagedPrefixListResult, 0, 200},
+    {T(ModifyNetworkInterfaceAttribute), S_ModifyNetworkInterfaceAttributeRequest, S_ReturnOnly, RETURNS_TRUE, 200},
     {T(ModifySecurityGroupRules), S_ModifySecurityGroupRulesRequest, S_ModifySecurityGroupRulesResult, 0, 200},
+    {T(ModifySubnetAttribute), S_ModifySubnetAttributeRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(ModifyVpcAttribute), S_ModifyVpcAttributeRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(ModifyVpcEndpoint), S_ModifyVpcEndpointRequest, S_ModifyVpcEndpointResult, 0, 200},
+    {T(ModifyVpcPeeringConnectionOptions), S_ModifyVpcPeeringConnectionOptionsRequest, S_ModifyVpcPeeringConnectionOptionsResult, 0, 200},
+    {T(ModifyVpcTenancy), S_ModifyVpcTenancyRequest, S_ModifyVpcTenancyResult, 0, 200},
+    {T(RejectVpcPeeringConnection), S_RejectVpcPeeringConnectionRequest, S_RejectVpcPeeringConnectionResult, 0, 200},
+    {T(ReleaseAddress), S_ReleaseAddressRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(ReplaceNetworkAclAssociation), S_ReplaceNetworkAclAssociationRequest, S_ReplaceNetworkAclAssociationResult, 0, 200},
+    {T(ReplaceNetworkAclEntry), S_ReplaceNetworkAclEntryRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(ReplaceRoute), S_ReplaceRouteRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(ReplaceRouteTableAssociation), S_ReplaceRouteTableAssociationRequest, S_ReplaceRouteTableAssociationResult, 0, 200},
+    {T(ResetNetworkInterfaceAttribute), S_ResetNetworkInterfaceAttributeRequest, S_ReturnOnly, RETURNS_TRUE, 200},
+    {T(RestoreManagedPrefixListVersion), S_RestoreManagedPrefixListVersionRequest, S_RestoreManagedPrefixListVersionResult, 0, 200},
     {T(RevokeSecurityGroupEgress), S_RevokeSecurityGroupEgressRequest, S_RevokeSecurityGroupEgressResult, 0, 200},
     {T(RevokeSecurityGroupIngress), S_RevokeSecurityGroupIngressRequest, S_RevokeSecurityGroupIngressResult, 0, 200},
+    {T(UnassignIpv6Addresses), S_UnassignIpv6AddressesRequest, S_UnassignIpv6AddressesResult, 0, 200},
+    {T(UnassignPrivateIpAddresses), S_UnassignPrivateIpAddressesRequest, S_ReturnOnly, RETURNS_TRUE, 200},
     {T(UpdateSecurityGroupRuleDescriptionsEgress), S_UpdateSecurityGroupRuleDescriptionsEgressRequest, S_UpdateSecurityGroupRuleDescriptionsEgressResult, 0, 200},
     {T(UpdateSecurityGroupRuleDescriptionsIngress), S_UpdateSecurityGroupRuleDescriptionsIngressRequest, S_UpdateSecurityGroupRuleDescriptionsIngressResult, 0, 200},
     {T(ValidateSecurityGroupQuotasForInterface), S_ValidateSecurityGroupQuotasForInterfaceRequest, S_ValidateSecurityGroupQuotasForInterfaceResult, 0, 200},
@@ -918,5 +4758,5 @@ const struct model ec2_model = {
     .shapes = shapes,
     .members = members,
     .operations = operations,
-    .operation_count = 22,
+    .operation_count = 114,
 };

@@ -5,9 +5,15 @@
 
 #include "handlers/core/resource.h"
 
+/* AWS's default quota. */
+#define GROUPS_PER_INTERFACE 5
+
 extern const struct family network_family;
 extern const struct resource_kind vpc_kind, subnet_kind, peering_kind, interface_kind,
     prefix_list_kind, key_pair_kind;
+
+/* The caller's region's zones: [{"ZoneName", "ZoneId", ...}]. */
+cJSON *zones_of_region(const struct request *req);
 
 /* The default VPC, with its subnets, routes, gateway and group, on a tenant's first call. */
 void network_prepare_tenant(struct request *req);
@@ -35,7 +41,7 @@ void prefix_list_adopt(struct request *req, const char *id);
 struct subnet_routes {
     const char *route_table_id;
     bool internet_gateway;
-    bool nat_gateway;
+    bool nat_gateway; /* Only one whose own subnet routes to an internet gateway. */
     bool s3_endpoint;
     bool elsewhere; /* Peering, an interface, another gateway or another endpoint. */
 };

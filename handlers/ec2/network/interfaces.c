@@ -1,0 +1,343 @@
+/* Network interfaces: the user's own, and those that clusters, gateways and endpoints hold. */
+#include "handlers/ec2/groups/groups.h"
+#include "handlers/ec2/network/internal.h"
+
+/* AWS raises the quota no further. */
+enum {
+    GROUPS_PER_INTERFACE_CEILING = 16
+};
+
+const struct resource_kind interface_kind = {
+    .type = "network-interface",
+    .id_prefix = "eni-",
+    .id_member = "NetworkInterfaceId",
+    .not_found_code = "InvalidNetworkInterfaceID.NotFound",
+    .not_found_message = "The networkInterface ID '%s' does not exist",
+};
+
+/* ---- Groups ---- */
+
+static bool check_group_count(struct request *req, int count, const char *place)
+{
+    if (count <= GROUPS_PER_INTERFACE)
+        return true;
+    notify(req, .id = GROUPS_PER_INTERFACE_CHECK, .level = NOTICE_INFO, .resource = place,
+           .explains_refusal = true,
+           .message = textf("AWS's default quota is %d security groups on a network interface, and "
+                            "more were asked for.",
+                            GROUPS_PER_INTERFACE),
+           .fix = "Merge some of the groups, or have AWS raise quota L-2AFB9258, for which "
+                  "--relax " GROUPS_PER_INTERFACE_CHECK " stands.");
+    return (is_relaxed(GROUPS_PER_INTERFACE_CHECK) && count <= GROUPS_PER_INTERFACE_CEILING) ||
+           fail(req, 400, "SecurityGroupsPerInterfaceLimitExceeded",
+                "The maximum number of security groups per interface has been reached.");
+}
+
+bool require_usable_groups(struct request *req, const cJSON *group_ids,
+                           const struct resource *place, const char *vpc_id)
+{
+    cJSON *distinct = cJSON_CreateArray();
+
+    JSON_EACH (id, group_ids) {
+        const struct resource *group = resource_require(req, &security_group_kind, id->valuestring);
+
+        if (!group)
+            return false;
+        if (!group_usable_in(req, group, vpc_id))
+            return fail(req, ERR_INVALID_PARAMETER,
+                        "Security group %s and %s %s belong to different networks.", group->id,
+                        place->type, place->id);
+        if (!json_contains(distinct, group->id))
+            json_append_string(distinct, group->id);
+    }
+    return check_group_count(req, cJSON_GetArraySize(distinct), place->id);
+}
+
+void set_groups(struct request *req, struct resource *user, const cJSON *group_ids)
+{
+    cJSON *groups = cJSON_CreateArray();
+
+    EACH_RESOURCE (old, resource_list(req, &security_group_kind, .linked_from = user->key))
+        store_unlink(user, old);
+    JSON_EACH (id, group_ids) {
+        const struct resource *group = resource_find(req, &security_group_kind, id->valuestring);
+
+        if (!group || json_find(groups, "GroupId", group->id))
+            continue;
+        cJSON *item = json_append_object(groups);
+        json_set_string(item, "GroupId", group->id);
+        json_set_string(item, "GroupName", group->name);
+        store_link(user, group);
+    }
+    json_set(user->doc, "Groups", groups);
+}
+
+const cJSON *groups_or_default(struct request *req, const cJSON *group_ids, const char *vpc_id)
+{
+    if (json_first(group_ids))
+        return group_ids;
+
+    const struct resource *group = group_named(req, vpc_id, "default");
+    cJSON *ids = cJSON_CreateArray();
+    if (group)
+        json_append_string(ids, group->id);
+    return ids;
+}
+
+/* ---- Making and removing ---- */
+
+struct resource *interface_insert(struct request *req, const struct resource *subnet,
+                                  const char *description)
+{
+    struct resource *interface = resource_new(req, &interface_kind, NULL);
+    cJSON *doc = interface->doc;
+    const char *mac = "02";
+
+    for (int i = 0; i < 5; i++)
+        mac = random_text(textf("%s:", mac), LOWER_HEX, 2);
+    interface->parent = subnet->parent;
+    json_copy(doc, subnet->doc, "SubnetId", "VpcId", "OwnerId", "AvailabilityZone",
+              "AvailabilityZoneId");
+    json_set_string(doc, "Description", description ? description : "");
+    json_set_string(doc, "InterfaceType", "interface");
+    json_set_string(doc, "MacAddress", mac);
+    json_set_string(doc, "Status", "available");
+    json_set_bool(doc, "SourceDestCheck", true);
+    json_set_bool(doc, "RequesterManaged", false);
+    json_set_bool(json_object_at(doc, "Operator"), "Managed", false);
+    json_array_at(doc, "Groups");
+    json_array_at(doc, "Ipv6Addresses");
+    json_array_at(doc, "PrivateIpAddresses");
+    store_insert(interface);
+    store_link(interface, subnet);
+    return interface;
+}
+
+void interface_occupy(struct request *req, struct resource *interface, const char *instance_id)
+{
+    cJSON *attachment = json_object_at(interface->doc, "Attachment");
+
+    json_set_string(attachment, "AttachmentId",
+                    new_part_id(instance_id ? "eni-attach-" : "ela-attach-"));
+    json_set_string(attachment, "Status", "attached");
+    json_set_string(attachment, "InstanceId", instance_id);
+    json_set_string(attachment, "InstanceOwnerId", instance_id ? req->account : "amazon-aws");
+    json_set_int(attachment, "DeviceIndex", instance_id ? 0 : 1);
+    json_set_bool(attachment, "DeleteOnTermination", instance_id != NULL);
+    if (instance_id)
+        json_set_time(attachment, "AttachTime", req->now);
+    json_set_string(interface->doc, "Status", "in-use");
+    json_set_bool(interface->doc, "RequesterManaged", !instance_id);
+}
+
+struct resource *interface_hold(struct request *req, const struct interface_request *wanted)
+{
+    const char *address = subnet_take_address(wanted->subnet);
+
+    if (!address)
+        return NULL;
+    struct resource *interface = interface_insert(req, wanted->subnet, wanted->description);
+    interface_add_address(req, interface, address);
+    interface_occupy(req, interface, wanted->instance_id);
+    set_groups(req, interface, wanted->group_ids);
+    if (wanted->public_address)
+        interface_map_public(interface, address,
+                             public_association(req, new_public_address(), "amazon"));
+    store_save(interface);
+    return interface;
+}
+
+void interface_release(struct request *req, const char *id)
+{
+    const struct resource *interface = resource_find(req, &interface_kind, id);
+
+    if (!interface)
+        return;
+    struct resource *subnet = subnet_of(req, interface);
+    JSON_EACH (entry, json_get(interface->doc, "PrivateIpAddresses"))
+        interface_return_address(req, interface, subnet, json_string(entry, "PrivateIpAddress"));
+    routes_follow_target(interface->tenant, interface->parent, id, false);
+    store_delete(interface);
+}
+
+static cJSON *render_interface(struct request *req, struct resource *interface)
+{
+    (void)req;
+    json_set(interface->doc, "TagSet", cJSON_Duplicate(store_tags_of(interface), true));
+    return interface->doc;
+}
+
+static bool refuse_special_interfaces(struct request *req, const cJSON *in)
+{
+    const char *type = json_nonempty(in, "InterfaceType");
+
+    if (type && !text_equal(type, "interface"))
+        return fail_not_emulated(req, "EFA, trunk and branch interfaces");
+    return refuse_prefix_delegation(req, in);
+}
+
+bool ec2_create_network_interface(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct resource *subnet = require_named(req, in, "SubnetId", &subnet_kind);
+
+    if (!subnet || !refuse_special_interfaces(req, in))
+        return false;
+    const cJSON *group_ids = groups_or_default(req, json_get(in, "Groups"), subnet->parent);
+    if (!require_usable_groups(req, group_ids, subnet, subnet->parent))
+        return false;
+
+    struct resource *interface = interface_insert(req, subnet, json_string(in, "Description"));
+    set_groups(req, interface, group_ids);
+    if (!interface_take_addresses(req, in, interface, subnet) ||
+        !ec2_tag_on_create(req, in, interface->type, interface->key))
+        return false;
+    store_save(interface);
+    json_copy(out, in, "ClientToken");
+    json_set_string(json_set(out, "NetworkInterface", render_interface(req, interface)), "Status",
+                    "pending");
+    return true;
+}
+
+bool ec2_delete_network_interface(struct request *req, const cJSON *in, cJSON *out)
+{
+    const struct resource *interface =
+        require_named(req, in, "NetworkInterfaceId", &interface_kind);
+
+    (void)out;
+    if (!interface)
+        return false;
+    if (json_get(interface->doc, "Attachment"))
+        return fail(req, ERR_INVALID_VALUE, "Network interface '%s' is currently in use.",
+                    interface->id);
+    interface_release(req, interface->id);
+    return true;
+}
+
+/* ---- Reading and changing ---- */
+
+bool ec2_describe_network_interfaces(struct request *req, const cJSON *in, cJSON *out)
+{
+    static const struct filter filters[] = {
+        {"addresses.association.owner-id", "PrivateIpAddresses.Association.IpOwnerId"},
+        {"addresses.association.public-ip", "PrivateIpAddresses.Association.PublicIp"},
+        {"addresses.primary", "PrivateIpAddresses.Primary"},
+        {"addresses.private-ip-address", "PrivateIpAddresses.PrivateIpAddress"},
+        {"association.allocation-id", "PrivateIpAddresses.Association.AllocationId"},
+        {"association.association-id", "PrivateIpAddresses.Association.AssociationId"},
+        {"association.ip-owner-id", "Association.IpOwnerId"},
+        {"association.public-dns-name", "Association.PublicDnsName"},
+        {"association.public-ip", "Association.PublicIp"},
+        {"attachment.attach-time", "Attachment.AttachTime", .matches = matches_time},
+        {"attachment.attachment-id", "Attachment.AttachmentId"},
+        {"attachment.delete-on-termination", "Attachment.DeleteOnTermination"},
+        {"attachment.device-index", "Attachment.DeviceIndex"},
+        {"attachment.instance-id", "Attachment.InstanceId"},
+        {"attachment.instance-owner-id", "Attachment.InstanceOwnerId"},
+        {"attachment.status", "Attachment.Status"},
+        {"availability-zone", "AvailabilityZone"},
+        {"availability-zone-id", "AvailabilityZoneId"},
+        {"description", "Description"},
+        {"group-id", "Groups.GroupId", BY_LINK},
+        {"group-name", "Groups.GroupName"},
+        {"interface-type", "InterfaceType"},
+        {"ipv6-addresses.ipv6-address", "Ipv6Addresses.Ipv6Address"},
+        {"mac-address", "MacAddress"},
+        {"network-interface-id", NULL, BY_ID},
+        {"operator.managed", "Operator.Managed"},
+        {"operator.principal", "Operator.Principal"},
+        {"owner-id", "OwnerId"},
+        {"private-dns-name", "PrivateDnsName"},
+        {"private-ip-address", "PrivateIpAddresses.PrivateIpAddress"},
+        {"requester-id", "RequesterId"},
+        {"requester-managed", "RequesterManaged"},
+        {"source-dest-check", "SourceDestCheck"},
+        {"status", "Status"},
+        {"subnet-id", "SubnetId", BY_LINK},
+        {"vpc-id", NULL, BY_PARENT},
+        {0},
+    };
+    static const struct listing listing = {.kind = &interface_kind,
+                                           .ids_member = "NetworkInterfaceIds",
+                                           .ids_wire_name = "NetworkInterfaceIds",
+                                           .out_member = "NetworkInterfaces",
+                                           .filters = filters,
+                                           .render = render_interface};
+
+    return ec2_describe(req, in, out, &listing);
+}
+
+bool ec2_describe_network_interface_attribute(struct request *req, const cJSON *in, cJSON *out)
+{
+    const struct resource *interface =
+        require_named(req, in, "NetworkInterfaceId", &interface_kind);
+    const char *attribute = json_string(in, "Attribute");
+
+    if (!interface)
+        return false;
+    const cJSON *doc = interface->doc;
+    json_set_string(out, "NetworkInterfaceId", interface->id);
+    if (text_equal(attribute, "description"))
+        json_set(json_object_at(out, "Description"), "Value", json_get(doc, "Description"));
+    else if (text_equal(attribute, "sourceDestCheck"))
+        json_set(json_object_at(out, "SourceDestCheck"), "Value", json_get(doc, "SourceDestCheck"));
+    else if (text_equal(attribute, "groupSet"))
+        json_copy(out, doc, "Groups");
+    else if (text_equal(attribute, "attachment"))
+        json_copy(out, doc, "Attachment");
+    else if (text_equal(attribute, "associatePublicIpAddress"))
+        json_set_bool(out, "AssociatePublicIpAddress",
+                      text_equal(json_string(json_get(doc, "Association"), "IpOwnerId"), "amazon"));
+    else
+        return fail(req, ERR_INVALID_COMBINATION, "No attributes specified.");
+    return true;
+}
+
+struct resource *require_own_interface(struct request *req, const cJSON *in)
+{
+    struct resource *interface = require_named(req, in, "NetworkInterfaceId", &interface_kind);
+
+    if (interface && json_bool(interface->doc, "RequesterManaged", false)) {
+        fail(req, ERR_SERVICE_OWNED);
+        return NULL;
+    }
+    return interface;
+}
+
+bool ec2_modify_network_interface_attribute(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct resource *interface = require_own_interface(req, in);
+    const cJSON *description = json_get(in, "Description");
+    const cJSON *group_ids = json_get(in, "Groups");
+
+    (void)out;
+    if (!interface || !refuse_parameters(req, in, "this attribute of an interface", "Attachment",
+                                         "EnaSrdSpecification", "EnablePrimaryIpv6",
+                                         "ConnectionTrackingSpecification",
+                                         "AssociatePublicIpAddress", "AssociatedSubnetIds"))
+        return false;
+    int given = (description != NULL) + (json_first(group_ids) != NULL) +
+                take_flag(interface->doc, "SourceDestCheck", in, "SourceDestCheck");
+    if (!require_one_attribute(req, given))
+        return false;
+    if (description)
+        json_set_string(interface->doc, "Description", json_string_or(description, "Value", ""));
+    if (json_first(group_ids)) {
+        if (!require_usable_groups(req, group_ids, subnet_of(req, interface), interface->parent))
+            return false;
+        set_groups(req, interface, group_ids);
+    }
+    store_save(interface);
+    return true;
+}
+
+bool ec2_reset_network_interface_attribute(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct resource *interface = require_own_interface(req, in);
+
+    (void)out;
+    if (!interface || !require_one_attribute(req, json_get(in, "SourceDestCheck") != NULL))
+        return false;
+    json_set_bool(interface->doc, "SourceDestCheck", true);
+    store_save(interface);
+    return true;
+}

@@ -1,0 +1,421 @@
+/* Managed prefix lists. The entries of each version are a child resource, named by its number. */
+#include "handlers/ec2/groups/groups.h"
+#include "handlers/ec2/network/internal.h"
+
+#define ERR_TOO_MANY_ENTRIES                                                                       \
+    400, "PrefixListMaxEntriesExceeded",                                                           \
+        "You've reached the maximum number of entries (%d) for the prefix list."
+
+enum {
+    MAX_ENTRIES = 1000,
+    KEPT_VERSIONS = 1000
+};
+
+const struct resource_kind prefix_list_kind = {
+    .type = "prefix-list",
+    .id_prefix = "pl-",
+    .id_member = "PrefixListId",
+    .not_found_code = "InvalidPrefixListID.NotFound",
+    .not_found_message = "The prefix list ID '%s' does not exist",
+};
+
+const struct resource_kind prefix_list_version_kind = {.type = "prefix-list-version"};
+
+struct resource *prefix_list_find(struct request *req, const char *id)
+{
+    struct resource *list = resource_find(req, &prefix_list_kind, id);
+
+    return list ? list : aws_prefix_list(req, id);
+}
+
+static struct resource *require_list(struct request *req, const char *id)
+{
+    struct resource *list = prefix_list_find(req, id);
+
+    if (!list)
+        fail_not_found(req, &prefix_list_kind, id);
+    return list;
+}
+
+static bool is_aws_list(const struct resource *list)
+{
+    return text_equal(json_string(list->doc, "OwnerId"), AWS_OWNER);
+}
+
+static struct resource *require_own_list(struct request *req, const cJSON *in)
+{
+    struct resource *list = require_list(req, json_string(in, "PrefixListId"));
+
+    if (list && is_aws_list(list)) {
+        fail(req, 400, "UnsupportedOperation",
+             "The action is not supported for an AWS-managed prefix list.");
+        return NULL;
+    }
+    return list;
+}
+
+/* ---- Versions and their entries ---- */
+
+static int64_t version_of(const struct resource *list)
+{
+    return json_int(list->doc, "Version", 0);
+}
+
+static const char *version_id(const struct resource *list, int64_t number)
+{
+    return textf("%s/%lld", list->id, (long long)number);
+}
+
+static cJSON *require_entries(struct request *req, const struct resource *list, int64_t number)
+{
+    const struct resource *version =
+        resource_find(req, &prefix_list_version_kind, version_id(list, number));
+
+    if (version)
+        return json_array_at(version->doc, "Entries");
+    fail(req, ERR_INVALID_VALUE, "Version %lld of the prefix list %s does not exist.",
+         (long long)number, list->id);
+    return NULL;
+}
+
+static bool check_room(struct request *req, const struct resource *list, const cJSON *entries)
+{
+    int max = (int)json_int(list->doc, "MaxEntries", 0);
+
+    return cJSON_GetArraySize(entries) <= max || fail(req, ERR_TOO_MANY_ENTRIES, max);
+}
+
+static void add_version(struct request *req, struct resource *list, cJSON *entries)
+{
+    int64_t number = version_of(list) + 1;
+    struct resource *version =
+        resource_new(req, &prefix_list_version_kind, version_id(list, number));
+    const struct resource *oldest =
+        resource_find(req, &prefix_list_version_kind, version_id(list, number - KEPT_VERSIONS));
+
+    version->parent = list->id;
+    json_set(version->doc, "Entries", entries);
+    store_insert(version);
+    if (oldest)
+        store_delete(oldest);
+    json_set_int(list->doc, "Version", number);
+    store_save(list);
+}
+
+/* The entry's CIDR in its stored form, or NULL. */
+static const char *require_entry_cidr(struct request *req, const struct resource *list,
+                                      const cJSON *entry)
+{
+    const char *family = json_string(list->doc, "AddressFamily");
+    const char *text = json_string_or(entry, "Cidr", "");
+    struct cidr cidr;
+
+    if (!cidr_parse(text, &cidr))
+        fail(req, ERR_INVALID_VALUE, "CIDR (%s) is not valid.", text);
+    else if (cidr.ipv6 != text_equal(family, "IPv6"))
+        fail(req, ERR_INVALID_COMBINATION, "An (%s) prefix list cannot contain an (%s) CIDR.",
+             family, text);
+    else
+        return cidr_text(&cidr);
+    return NULL;
+}
+
+/* Adding a CIDR that the list has replaces its description. */
+static bool add_entries(struct request *req, const struct resource *list, cJSON *entries,
+                        const cJSON *added)
+{
+    JSON_EACH (wanted, added) {
+        const char *cidr = require_entry_cidr(req, list, wanted);
+
+        if (!cidr)
+            return false;
+        cJSON *entry = json_find(entries, "Cidr", cidr);
+        if (!entry)
+            entry = json_append_object(entries);
+        json_set_string(entry, "Cidr", cidr);
+        json_set_string(entry, "Description", json_nonempty(wanted, "Description"));
+        notice_host_bits(req, list->id, json_string(wanted, "Cidr"));
+        if (!check_room(req, list, entries))
+            return false;
+    }
+    return true;
+}
+
+static bool remove_entries(struct request *req, const struct resource *list, cJSON *entries,
+                           const cJSON *removed)
+{
+    JSON_EACH (unwanted, removed) {
+        const char *cidr = require_entry_cidr(req, list, unwanted);
+
+        if (!cidr)
+            return false;
+        if (!json_find(entries, "Cidr", cidr))
+            return fail(req, 400, "InvalidPrefixListModification",
+                        "The prefix list %s has no entry for the CIDR %s.", list->id, cidr);
+        remove_where(entries, "Cidr", cidr);
+    }
+    return true;
+}
+
+static bool check_current_version(struct request *req, const cJSON *in, const struct resource *list)
+{
+    if (!json_get(in, "CurrentVersion"))
+        return fail(req, ERR_MISSING_PARAMETER, "CurrentVersion");
+    return json_int(in, "CurrentVersion", 0) == version_of(list) ||
+           fail(req, 400, "PrefixListVersionMismatch",
+                "The prefix list has the incorrect version number.");
+}
+
+/* ---- What uses a list ---- */
+
+/* The groups whose rules name the list, then the route tables. */
+static struct resource *users_of(struct request *req, const struct resource *list)
+{
+    struct resource *users = NULL;
+
+    EACH_RULE (rule, store_rules_naming(list->id))
+        if (rule->tenant == req->tenant->key)
+            users = merge_by_key(users, store_find_by_key(rule->group));
+    if (is_aws_list(list))
+        return users;
+    return merge_by_key(users, resource_list(req, &route_table_kind, .linked_to = list->key));
+}
+
+/* ---- Operations ---- */
+
+static bool set_name(struct request *req, struct resource *list, const char *name)
+{
+    if (text_starts(name, "com.amazonaws"))
+        return fail(req, ERR_INVALID_VALUE,
+                    "The prefix list name cannot begin with (com.amazonaws).");
+    if (!*name || text_characters(name) > 255)
+        return fail(req, ERR_INVALID_VALUE, "The prefix list name must have 1 to 255 characters.");
+    json_set_string(list->doc, "PrefixListName", name);
+    return true;
+}
+
+static bool set_max_entries(struct request *req, struct resource *list, int64_t max)
+{
+    if (max < 1 || max > MAX_ENTRIES)
+        return fail(
+            req, ERR_INVALID_VALUE,
+            "Value (%lld) for parameter MaxEntries is invalid. It must be between 1 and %d.",
+            (long long)max, MAX_ENTRIES);
+    json_set_int(list->doc, "MaxEntries", max);
+    return true;
+}
+
+static struct resource *list_insert(struct request *req, const char *id, const char *family)
+{
+    struct resource *list = resource_new(req, &prefix_list_kind, id);
+
+    json_set_string(list->doc, "PrefixListArn", regional_arn(req, "ec2", "prefix-list", list->id));
+    json_set_string(list->doc, "OwnerId", req->account);
+    json_set_string(list->doc, "AddressFamily", family);
+    json_set_string(list->doc, "State", "create-complete");
+    store_insert(list);
+    return list;
+}
+
+void prefix_list_adopt(struct request *req, const char *id)
+{
+    struct resource *list = list_insert(req, id, "IPv4");
+
+    json_set_string(list->doc, "PrefixListName", id);
+    json_set_int(list->doc, "MaxEntries", 1);
+    add_version(req, list, cJSON_CreateArray());
+}
+
+static cJSON *render_list(struct request *req, struct resource *list)
+{
+    cJSON *item = render_with_tags(req, list);
+
+    if (is_aws_list(list))
+        json_set(item, "MaxEntries", NULL);
+    return item;
+}
+
+/* AWS answers while the change is under way; the next read finds it done. */
+static bool reply_under_way(struct request *req, cJSON *out, struct resource *list,
+                            const char *verb)
+{
+    cJSON *item = json_set(out, "PrefixList", render_list(req, list));
+
+    json_set_string(item, "State", textf("%s-in-progress", verb));
+    json_set(item, "StateMessage", NULL);
+    return true;
+}
+
+static void set_state(struct resource *list, const char *state, const char *message)
+{
+    json_set_string(list->doc, "State", state);
+    json_set_string(list->doc, "StateMessage", message);
+    store_save(list);
+}
+
+bool ec2_create_managed_prefix_list(struct request *req, const cJSON *in, cJSON *out)
+{
+    const char *family = json_string(in, "AddressFamily");
+    cJSON *entries = cJSON_CreateArray();
+
+    if (!TEXT_IS_ONE_OF(family, "IPv4", "IPv6"))
+        return fail(req, ERR_INVALID_VALUE,
+                    "Value (%s) for parameter AddressFamily is invalid. Valid values are IPv4 and "
+                    "IPv6.",
+                    family);
+    struct resource *list = list_insert(req, NULL, family);
+    if (!set_name(req, list, json_string(in, "PrefixListName")) ||
+        !set_max_entries(req, list, json_int(in, "MaxEntries", 0)) ||
+        !add_entries(req, list, entries, json_get(in, "Entries")) ||
+        !ec2_tag_on_create(req, in, list->type, list->key))
+        return false;
+    add_version(req, list, entries);
+    return reply_under_way(req, out, list, "create");
+}
+
+static bool resize(struct request *req, struct resource *list, int64_t max)
+{
+    const cJSON *entries = require_entries(req, list, version_of(list));
+
+    if (!entries || !set_max_entries(req, list, max) || !check_room(req, list, entries))
+        return false;
+    store_save(list);
+    return true;
+}
+
+static bool change_entries(struct request *req, const cJSON *in, struct resource *list)
+{
+    cJSON *entries = require_entries(req, list, version_of(list));
+
+    if (!entries || !check_current_version(req, in, list) ||
+        !remove_entries(req, list, entries, json_get(in, "RemoveEntries")) ||
+        !add_entries(req, list, entries, json_get(in, "AddEntries")))
+        return false;
+    add_version(req, list, entries);
+    return true;
+}
+
+bool ec2_modify_managed_prefix_list(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct resource *list = require_own_list(req, in);
+    const char *name = json_string(in, "PrefixListName");
+    bool resizes = json_get(in, "MaxEntries") != NULL;
+    bool edits = json_count(in, "AddEntries") + json_count(in, "RemoveEntries") > 0;
+
+    if (!list || (name && !set_name(req, list, name)))
+        return false;
+    if (resizes && edits)
+        return fail(req, ERR_INVALID_COMBINATION,
+                    "You cannot modify the entries of a prefix list and its maximum number of "
+                    "entries at the same time.");
+    json_get(in, "CurrentVersion"); /* Only a change of entries is checked against it. */
+    set_state(list, "modify-complete", NULL);
+    if (resizes && !resize(req, list, json_int(in, "MaxEntries", 0)))
+        return false;
+    if (edits && !change_entries(req, in, list))
+        return false;
+    return reply_under_way(req, out, list, "modify");
+}
+
+bool ec2_restore_managed_prefix_list_version(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct resource *list = require_own_list(req, in);
+
+    if (!list || !check_current_version(req, in, list))
+        return false;
+    cJSON *entries = require_entries(req, list, json_int(in, "PreviousVersion", 0));
+    if (!entries || !check_room(req, list, entries))
+        return false;
+    set_state(list, "restore-complete", NULL);
+    add_version(req, list, entries);
+    return reply_under_way(req, out, list, "restore");
+}
+
+bool ec2_delete_managed_prefix_list(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct resource *list = require_own_list(req, in);
+
+    if (!list)
+        return false;
+    if (users_of(req, list))
+        return fail(req, ERR_HAS_DEPENDENCIES, "prefix list", list->id);
+    reply_under_way(req, out, list, "delete");
+    EACH_RESOURCE (version, resource_list(req, &prefix_list_version_kind, .parent = list->id))
+        store_delete(version);
+    store_delete(list);
+    return true;
+}
+
+bool ec2_describe_managed_prefix_lists(struct request *req, const cJSON *in, cJSON *out)
+{
+    static const struct filter filters[] = {
+        {"owner-id", "OwnerId"},
+        {"prefix-list-id", "PrefixListId"},
+        {"prefix-list-name", "PrefixListName"},
+        {0},
+    };
+    static const struct listing listing = {.out_member = "PrefixLists",
+                                           .filters = filters,
+                                           .min_results = 1,
+                                           .max_results = 100,
+                                           .render = render_list};
+    struct resource *lists = NULL;
+
+    JSON_EACH (id, json_get(in, "PrefixListIds")) {
+        struct resource *list = require_list(req, id->valuestring);
+
+        if (!list)
+            return false;
+        lists = merge_by_key(lists, list);
+    }
+    if (!lists)
+        lists =
+            merge_by_key(aws_prefix_lists(req), resource_list(req, &prefix_list_kind, .limit = 0));
+    return ec2_describe_among(req, in, out, &listing, lists);
+}
+
+static bool reply_page(struct request *req, const cJSON *in, cJSON *out,
+                       const struct listing *listing, const cJSON *items)
+{
+    struct page page;
+
+    if (!ec2_open_page(req, in, listing, &page))
+        return false;
+    json_set(out, listing->out_member, page_of_array(&page, items));
+    json_set_string(out, "NextToken", page_token(&page));
+    return true;
+}
+
+bool ec2_get_managed_prefix_list_entries(struct request *req, const cJSON *in, cJSON *out)
+{
+    static const struct listing listing = {
+        .out_member = "Entries", .min_results = 1, .max_results = 100};
+    const struct resource *list = require_list(req, json_string(in, "PrefixListId"));
+    cJSON *entries = cJSON_CreateArray();
+
+    if (!list)
+        return false;
+    JSON_EACH (cidr, json_get(list->doc, "Cidrs"))
+        json_set_string(json_append_object(entries), "Cidr", cidr->valuestring);
+    if (!is_aws_list(list))
+        entries = require_entries(req, list, json_int(in, "TargetVersion", version_of(list)));
+    return entries && reply_page(req, in, out, &listing, entries);
+}
+
+bool ec2_get_managed_prefix_list_associations(struct request *req, const cJSON *in, cJSON *out)
+{
+    static const struct listing listing = {.out_member = "PrefixListAssociations",
+                                           .max_results = 255};
+    const struct resource *list = require_list(req, json_string(in, "PrefixListId"));
+    cJSON *associations = cJSON_CreateArray();
+
+    if (!list)
+        return false;
+    EACH_RESOURCE (user, users_of(req, list)) {
+        cJSON *association = json_append_object(associations);
+
+        json_set_string(association, "ResourceId", user->id);
+        json_set_string(association, "ResourceOwner", req->account);
+    }
+    return reply_page(req, in, out, &listing, associations);
+}

@@ -1,0 +1,372 @@
+/* The routes in a table, and where they lead. */
+#include "handlers/ec2/network/internal.h"
+
+#define IPV4_DESTINATION "DestinationCidrBlock"
+#define IPV6_DESTINATION "DestinationIpv6CidrBlock"
+#define LIST_DESTINATION "DestinationPrefixListId"
+
+/* The most that AWS raises the quota to. */
+enum {
+    MAX_ROUTES = 1000
+};
+
+struct destination {
+    const char *member;
+    const char *value;
+};
+
+static const struct target_type {
+    const char *member;
+    const struct resource_kind *kind;
+    const char *noun;
+} target_types[] = {
+    {"GatewayId", &internet_gateway_kind, "network gateway"},
+    {"EgressOnlyInternetGatewayId", &egress_gateway_kind, "network gateway"},
+    {"NatGatewayId", &nat_gateway_kind, "NAT gateway"},
+    {"NetworkInterfaceId", &interface_kind, "interface"},
+    {"VpcPeeringConnectionId", &peering_kind, "network gateway"},
+};
+
+cJSON *route_append(struct resource *table, const char *destination_member, const char *destination,
+                    const char *origin)
+{
+    cJSON *route = json_append_object(json_array_at(table->doc, "Routes"));
+
+    json_set_string(route, destination_member, destination);
+    json_set_string(route, "Origin", origin);
+    json_set_string(route, "State", "active");
+    return route;
+}
+
+void route_add_local(struct resource *table, const char *cidr, bool ipv6)
+{
+    const char *member = ipv6 ? IPV6_DESTINATION : IPV4_DESTINATION;
+
+    json_set_string(route_append(table, member, cidr, "CreateRouteTable"), "GatewayId", "local");
+}
+
+static const char *target_of(const cJSON *route)
+{
+    for (size_t i = 0; i < COUNT_OF(target_types); i++)
+        if (json_get(route, target_types[i].member))
+            return json_string(route, target_types[i].member);
+    return NULL;
+}
+
+void routes_follow_target(int64_t tenant, const char *vpc_id, const char *target_id, bool alive)
+{
+    struct query tables = {.tenant = tenant, .type = route_table_kind.type, .parent = vpc_id};
+
+    EACH_RESOURCE (table, store_list(&tables)) {
+        JSON_EACH (route, json_get(table->doc, "Routes")) {
+            if (text_equal(target_of(route), target_id)) {
+                json_set_string(route, "State", alive ? "active" : "blackhole");
+                store_save(table);
+            }
+        }
+    }
+}
+
+static bool is_active(const cJSON *route)
+{
+    return text_equal(json_string(route, "State"), "active");
+}
+
+static bool is_internet_route(const cJSON *route)
+{
+    return is_active(route) && text_starts(target_of(route), internet_gateway_kind.id_prefix);
+}
+
+static bool nat_reaches_internet(struct request *req, const struct resource *nat)
+{
+    const struct resource *subnet = subnet_of(req, nat);
+
+    if (!subnet)
+        return false;
+    JSON_EACH (route, json_get(route_table_of_subnet(req, subnet)->doc, "Routes"))
+        if (is_internet_route(route))
+            return true;
+    return false;
+}
+
+struct subnet_routes routes_of_subnet(struct request *req, const struct resource *subnet)
+{
+    const struct resource *table = route_table_of_subnet(req, subnet);
+    const char *s3_list = gateway_prefix_list_id(req, "s3");
+    struct subnet_routes routes = {.route_table_id = table->id};
+
+    JSON_EACH (route, json_get(table->doc, "Routes")) {
+        const char *target = target_of(route);
+        const struct resource *nat =
+            resource_find(req, &nat_gateway_kind, json_string(route, "NatGatewayId"));
+
+        if (!is_active(route) || text_equal(target, "local"))
+            continue;
+        if (is_internet_route(route))
+            routes.internet_gateway = true;
+        else if (nat && text_equal(json_string(nat->doc, "ConnectivityType"), "public"))
+            routes.nat_gateway = routes.nat_gateway || nat_reaches_internet(req, nat);
+        else if (text_equal(json_string(route, LIST_DESTINATION), s3_list))
+            routes.s3_endpoint = true;
+        else
+            routes.elsewhere = true;
+    }
+    return routes;
+}
+
+static bool read_destination(struct request *req, const cJSON *in, struct destination *destination)
+{
+    const char *ipv4 = json_nonempty(in, IPV4_DESTINATION);
+    const char *ipv6 = json_nonempty(in, IPV6_DESTINATION);
+    const char *list = json_nonempty(in, LIST_DESTINATION);
+    int given = (ipv4 != NULL) + (ipv6 != NULL) + (list != NULL);
+    struct cidr cidr;
+
+    *destination = (struct destination){LIST_DESTINATION, list};
+    if (given != 1)
+        return fail(req, 400, given ? "InvalidParameterCombination" : "MissingParameter",
+                    "The request must contain exactly one of destinationCidrBlock, "
+                    "destinationIpv6CidrBlock or destinationPrefixListId");
+    if (list)
+        return true;
+    if (!require_cidr(req, ipv4 ? ipv4 : ipv6, !ipv4,
+                      ipv4 ? "destinationCidrBlock" : "destinationIpv6CidrBlock", &cidr))
+        return false;
+    *destination =
+        (struct destination){ipv4 ? IPV4_DESTINATION : IPV6_DESTINATION, cidr_text(&cidr)};
+    return true;
+}
+
+static const struct target_type *require_target_type(struct request *req, const cJSON *in)
+{
+    const struct target_type *found = NULL;
+    int given = 0;
+
+    if (!refuse_parameters(req, in, "this kind of route target", "TransitGatewayId", "InstanceId",
+                           "LocalGatewayId", "CarrierGatewayId", "CoreNetworkArn", "OdbNetworkArn",
+                           "VpcEndpointId"))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(target_types); i++) {
+        if (json_nonempty(in, target_types[i].member)) {
+            found = &target_types[i];
+            given++;
+        }
+    }
+    if (given == 1)
+        return found;
+    fail(req, 400, given ? "InvalidParameterCombination" : "MissingParameter",
+         "The request must contain exactly one of gatewayId, natGatewayId, networkInterfaceId, "
+         "vpcPeeringConnectionId, egressOnlyInternetGatewayId, transitGatewayId, localGatewayId, "
+         "carrierGatewayId, vpcEndpointId, coreNetworkArn or instanceId");
+    return NULL;
+}
+
+/* AWS takes a NAT gateway's or a peering's id as GatewayId, and files it under its own name. */
+static const struct target_type *type_by_id(struct request *req, const struct resource *table,
+                                            const struct target_type *given, const char *id)
+{
+    if (given->kind != &internet_gateway_kind || text_starts(id, given->kind->id_prefix))
+        return given;
+    for (size_t i = 0; i < COUNT_OF(target_types); i++) {
+        const struct target_type *type = &target_types[i];
+
+        if (!text_starts(id, type->kind->id_prefix))
+            continue;
+        notify(req, .id = "net-route-target-renamed", .level = NOTICE_WARNING,
+               .resource = table->id,
+               .message = textf("%s was given as GatewayId. AWS accepts it but reads it back as "
+                                "%s, so Terraform will plan the same change every time.",
+                                id, type->member),
+               .fix = textf("Pass it as %s, not as gateway_id.", type->member));
+        return type;
+    }
+    return given;
+}
+
+static const struct resource *require_target(struct request *req, const struct target_type *type,
+                                             const char *id)
+{
+    const struct resource *target = resource_find(req, type->kind, id);
+
+    if (target && !TEXT_IS_ONE_OF(json_string_or(target->doc, "State", ""), "deleted", "failed"))
+        return target;
+    if (type->kind == &nat_gateway_kind)
+        fail(req, 400, "InvalidNatGatewayID.NotFound", "The natGateway ID '%s' does not exist", id);
+    else if (type->kind == &internet_gateway_kind || type->kind == &egress_gateway_kind)
+        fail(req, 400, "InvalidGatewayID.NotFound", "The gateway ID '%s' does not exist", id);
+    else
+        fail_not_found(req, type->kind, id);
+    return NULL;
+}
+
+static bool carries_traffic(const struct target_type *type, const struct resource *target)
+{
+    if (type->kind == &peering_kind)
+        return text_equal(json_string(json_get(target->doc, "Status"), "Code"), "active");
+    return type->kind != &interface_kind || json_get(target->doc, "Attachment");
+}
+
+/* Only an appliance may stand between the addresses of one VPC. */
+static bool check_destination(struct request *req, const struct resource *table,
+                              const struct destination *destination, const struct target_type *type)
+{
+    const struct resource *vpc = resource_find(req, &vpc_kind, table->parent);
+    struct cidr cidr;
+
+    if (!cidr_parse(destination->value, &cidr))
+        return true;
+    if (type->kind == &egress_gateway_kind && !cidr.ipv6)
+        return fail(req, ERR_INVALID_VALUE,
+                    "An egress only internet gateway can only be the target of an IPv6 route");
+    if (vpc_contains(vpc, &cidr) && type->kind != &interface_kind &&
+        type->kind != &nat_gateway_kind)
+        return fail(req, ERR_INVALID_VALUE,
+                    "The destination CIDR block %s is equal to or more specific than one of this "
+                    "VPC's CIDR blocks. This route can target only an interface or an instance.",
+                    destination->value);
+    return true;
+}
+
+static void clear_target(cJSON *route)
+{
+    for (size_t i = 0; i < COUNT_OF(target_types); i++)
+        json_set(route, target_types[i].member, NULL);
+}
+
+static bool aim_route(struct request *req, const cJSON *in, const struct resource *table,
+                      const struct destination *destination, cJSON *route)
+{
+    const struct target_type *type = require_target_type(req, in);
+
+    if (!type)
+        return false;
+    const char *id = json_string(in, type->member);
+    type = type_by_id(req, table, type, id);
+    const struct resource *target = require_target(req, type, id);
+    if (!target || !check_destination(req, table, destination, type))
+        return false;
+    if (type->kind == &peering_kind ? !peering_joins(target, table->parent)
+                                    : !text_equal(target->parent, table->parent))
+        return fail(req, ERR_DIFFERENT_NETWORKS, "route table", table->id, type->noun, id);
+
+    clear_target(route);
+    json_set_string(route, type->member, id);
+    json_set_string(route, "State", carries_traffic(type, target) ? "active" : "blackhole");
+    store_save(table);
+    return true;
+}
+
+static bool hold_prefix_list(struct request *req, const struct resource *table, const char *id)
+{
+    const struct resource *own = resource_find(req, &prefix_list_kind, id);
+
+    if (own)
+        store_link(table, own);
+    return prefix_list_find(req, id) || fail_not_found(req, &prefix_list_kind, id);
+}
+
+/* The route that a request is about; `route` is NULL if the table has none to that destination. */
+struct route_request {
+    struct resource *table;
+    struct destination destination;
+    cJSON *route;
+};
+
+static bool read_route_request(struct request *req, const cJSON *in, struct route_request *asked)
+{
+    asked->table = require_named(req, in, "RouteTableId", &route_table_kind);
+    if (!asked->table || !read_destination(req, in, &asked->destination))
+        return false;
+    asked->route = json_find(json_get(asked->table->doc, "Routes"), asked->destination.member,
+                             asked->destination.value);
+    return true;
+}
+
+static bool is_local(const cJSON *route)
+{
+    return text_equal(json_string(route, "Origin"), "CreateRouteTable");
+}
+
+static bool require_own_route(struct request *req, const cJSON *route)
+{
+    return !text_starts(target_of(route), endpoint_kind.id_prefix) ||
+           fail(req, ERR_INVALID_VALUE, "cannot change the route of VPC endpoint %s",
+                target_of(route));
+}
+
+bool ec2_create_route(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct route_request asked;
+
+    if (!read_route_request(req, in, &asked))
+        return false;
+    const struct destination *to = &asked.destination;
+    if (!asked.route && json_count(asked.table->doc, "Routes") >= MAX_ROUTES)
+        return fail(req, 400, "RouteLimitExceeded",
+                    "The maximum number of routes has been reached.");
+    if (text_equal(to->member, LIST_DESTINATION) && !hold_prefix_list(req, asked.table, to->value))
+        return false;
+
+    /* Repeating a route with the same target succeeds. */
+    const char *old_target = target_of(asked.route);
+    cJSON *route =
+        asked.route ? asked.route : route_append(asked.table, to->member, to->value, "CreateRoute");
+    if (!aim_route(req, in, asked.table, to, route))
+        return false;
+    if (old_target && !text_equal(old_target, target_of(route)))
+        return fail(req, ERR_ROUTE_EXISTS, "The route identified by %s already exists.", to->value);
+    notice_host_bits(req, asked.table->id, json_string(in, to->member));
+    json_set_bool(out, "Return", true);
+    return true;
+}
+
+bool ec2_replace_route(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct route_request asked;
+
+    (void)out;
+    if (!read_route_request(req, in, &asked))
+        return false;
+    if (!asked.route)
+        return fail(
+            req, ERR_INVALID_VALUE,
+            "There is no route defined for '%s' in the route table. Use CreateRoute instead.",
+            asked.destination.value);
+    if (!json_bool(in, "LocalTarget", false))
+        return require_own_route(req, asked.route) &&
+               aim_route(req, in, asked.table, &asked.destination, asked.route);
+    if (!is_local(asked.route))
+        return fail(req, ERR_INVALID_VALUE, "The route to %s is not a local route",
+                    asked.destination.value);
+    clear_target(asked.route);
+    json_set_string(asked.route, "GatewayId", "local");
+    json_set_string(asked.route, "State", "active");
+    store_save(asked.table);
+    return true;
+}
+
+bool ec2_delete_route(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct route_request asked;
+
+    (void)out;
+    if (!read_route_request(req, in, &asked))
+        return false;
+    const char *destination = asked.destination.value;
+    if (!asked.route)
+        return fail(req, 400, "InvalidRoute.NotFound",
+                    "no route with destination-cidr-block %s in route table %s", destination,
+                    asked.table->id);
+    if (is_local(asked.route))
+        return fail(req, ERR_INVALID_VALUE, "cannot remove local route %s in route table %s",
+                    destination, asked.table->id);
+    if (!require_own_route(req, asked.route))
+        return false;
+
+    const struct resource *list = resource_find(req, &prefix_list_kind, destination);
+    if (list)
+        store_unlink(asked.table, list);
+    json_remove(json_get(asked.table->doc, "Routes"), asked.route);
+    store_save(asked.table);
+    return true;
+}
