@@ -2,27 +2,1084 @@
 /* clang-format off */
 #include "server/wire/model.h"
 
-#define TEXTS(X)
+#define TEXTS(X) \
+    X(AccountId, "AccountId") \
+    X(Application, "Application") \
+    X(ApplicationId, "ApplicationId") \
+    X(Applications, "Applications") \
+    X(Architecture, "Architecture") \
+    X(Arn, "Arn") \
+    X(AuthMode, "AuthMode") \
+    X(AuthProxyCall, "AuthProxyCall") \
+    X(AuthToken, "AuthToken") \
+    X(AuthTokenExpirationTime, "AuthTokenExpirationTime") \
+    X(AuthorId, "AuthorId") \
+    X(AvailableOSReleases, "AvailableOSReleases") \
+    X(BlockPublicAccessConfiguration, "BlockPublicAccessConfiguration") \
+    X(BlockPublicAccessConfigurationMetadata, "BlockPublicAccessConfigurationMetadata") \
+    X(BlockPublicSecurityGroupRules, "BlockPublicSecurityGroupRules") \
+    X(Bucket, "Bucket") \
+    X(Classification, "Classification") \
+    X(ClientRequestToken, "ClientRequestToken") \
+    X(CloudWatchLoggingConfiguration, "CloudWatchLoggingConfiguration") \
+    X(ClusterId, "ClusterId") \
+    X(Configurations, "Configurations") \
+    X(CreatePersistentAppUI, "CreatePersistentAppUI") \
+    X(CreateSecurityConfiguration, "CreateSecurityConfiguration") \
+    X(CreateStudio, "CreateStudio") \
+    X(CreateStudioSessionMapping, "CreateStudioSessionMapping") \
+    X(CreatedAt, "CreatedAt") \
+    X(CreatedByArn, "CreatedByArn") \
+    X(CreationDateTime, "CreationDateTime") \
+    X(CreationTime, "CreationTime") \
+    X(Credentials, "Credentials") \
+    X(DefaultS3Location, "DefaultS3Location") \
+    X(DeleteSecurityConfiguration, "DeleteSecurityConfiguration") \
+    X(DeleteStudio, "DeleteStudio") \
+    X(DeleteStudioSessionMapping, "DeleteStudioSessionMapping") \
+    X(DescribeNotebookExecution, "DescribeNotebookExecution") \
+    X(DescribePersistentAppUI, "DescribePersistentAppUI") \
+    X(DescribeReleaseLabel, "DescribeReleaseLabel") \
+    X(DescribeSecurityConfiguration, "DescribeSecurityConfiguration") \
+    X(DescribeStudio, "DescribeStudio") \
+    X(Description, "Description") \
+    X(DryRun, "DryRun") \
+    X(EMR, "EMR") \
+    X(EMRContainersConfig, "EMRContainersConfig") \
+    X(EbsOptimizedAvailable, "EbsOptimizedAvailable") \
+    X(EbsOptimizedByDefault, "EbsOptimizedByDefault") \
+    X(EbsStorageOnly, "EbsStorageOnly") \
+    X(EditorId, "EditorId") \
+    X(Enabled, "Enabled") \
+    X(EncryptionKeyArn, "EncryptionKeyArn") \
+    X(EndTime, "EndTime") \
+    X(EndedAt, "EndedAt") \
+    X(Endpoint, "Endpoint") \
+    X(EngineConfigurations, "EngineConfigurations") \
+    X(EngineSecurityGroupId, "EngineSecurityGroupId") \
+    X(EnvironmentVariables, "EnvironmentVariables") \
+    X(ExecutionEngine, "ExecutionEngine") \
+    X(ExecutionEngineId, "ExecutionEngineId") \
+    X(ExecutionRoleArn, "ExecutionRoleArn") \
+    X(ExpiresAt, "ExpiresAt") \
+    X(Filters, "Filters") \
+    X(From, "From") \
+    X(GetBlockPublicAccessConfiguration, "GetBlockPublicAccessConfiguration") \
+    X(GetClusterSessionCredentials, "GetClusterSessionCredentials") \
+    X(GetOnClusterAppUIPresignedURL, "GetOnClusterAppUIPresignedURL") \
+    X(GetPersistentAppUIPresignedURL, "GetPersistentAppUIPresignedURL") \
+    X(GetSession, "GetSession") \
+    X(GetSessionEndpoint, "GetSessionEndpoint") \
+    X(GetStudioSessionMapping, "GetStudioSessionMapping") \
+    X(HTML, "HTML") \
+    X(Id, "Id") \
+    X(IdcInstanceArn, "IdcInstanceArn") \
+    X(IdcUserAssignment, "IdcUserAssignment") \
+    X(IdentityId, "IdentityId") \
+    X(IdentityName, "IdentityName") \
+    X(IdentityType, "IdentityType") \
+    X(IdleSince, "IdleSince") \
+    X(IdpAuthUrl, "IdpAuthUrl") \
+    X(IdpRelayStateParameterName, "IdpRelayStateParameterName") \
+    X(InstanceFamilyId, "InstanceFamilyId") \
+    X(Is64BitsOnly, "Is64BitsOnly") \
+    X(JobRunId, "JobRunId") \
+    X(Key, "Key") \
+    X(Label, "Label") \
+    X(LastModifiedTime, "LastModifiedTime") \
+    X(LastStateChangeReason, "LastStateChangeReason") \
+    X(ListNotebookExecutions, "ListNotebookExecutions") \
+    X(ListReleaseLabels, "ListReleaseLabels") \
+    X(ListSecurityConfigurations, "ListSecurityConfigurations") \
+    X(ListSessions, "ListSessions") \
+    X(ListStudioSessionMappings, "ListStudioSessionMappings") \
+    X(ListStudios, "ListStudios") \
+    X(ListSupportedInstanceTypes, "ListSupportedInstanceTypes") \
+    X(LogGroup, "LogGroup") \
+    X(LogStreamNamePrefix, "LogStreamNamePrefix") \
+    X(LogTypes, "LogTypes") \
+    X(LogUri, "LogUri") \
+    X(ManagedLoggingConfiguration, "ManagedLoggingConfiguration") \
+    X(Marker, "Marker") \
+    X(MasterInstanceSecurityGroupId, "MasterInstanceSecurityGroupId") \
+    X(MaxRange, "MaxRange") \
+    X(MaxResults, "MaxResults") \
+    X(MemoryGB, "MemoryGB") \
+    X(MinRange, "MinRange") \
+    X(MonitoringConfiguration, "MonitoringConfiguration") \
+    X(Name, "Name") \
+    X(NextToken, "NextToken") \
+    X(NotebookExecution, "NotebookExecution") \
+    X(NotebookExecutionId, "NotebookExecutionId") \
+    X(NotebookExecutionName, "NotebookExecutionName") \
+    X(NotebookExecutions, "NotebookExecutions") \
+    X(NotebookInstanceSecurityGroupId, "NotebookInstanceSecurityGroupId") \
+    X(NotebookParams, "NotebookParams") \
+    X(NotebookS3Location, "NotebookS3Location") \
+    X(NumberOfDisks, "NumberOfDisks") \
+    X(OnClusterAppUIType, "OnClusterAppUIType") \
+    X(OutputNotebookFormat, "OutputNotebookFormat") \
+    X(OutputNotebookS3Location, "OutputNotebookS3Location") \
+    X(OutputNotebookURI, "OutputNotebookURI") \
+    X(Password, "Password") \
+    X(PermittedPublicSecurityGroupRuleRanges, "PermittedPublicSecurityGroupRuleRanges") \
+    X(PersistentAppUI, "PersistentAppUI") \
+    X(PersistentAppUIId, "PersistentAppUIId") \
+    X(PersistentAppUIStatus, "PersistentAppUIStatus") \
+    X(PersistentAppUIType, "PersistentAppUIType") \
+    X(PersistentAppUITypeList, "PersistentAppUITypeList") \
+    X(Prefix, "Prefix") \
+    X(PresignedURL, "PresignedURL") \
+    X(PresignedURLReady, "PresignedURLReady") \
+    X(ProfilerType, "ProfilerType") \
+    X(Properties, "Properties") \
+    X(PutBlockPublicAccessConfiguration, "PutBlockPublicAccessConfiguration") \
+    X(REQUIRED_OPTIONAL_25319108, "REQUIRED, OPTIONAL") \
+    X(RelativePath, "RelativePath") \
+    X(ReleaseLabel, "ReleaseLabel") \
+    X(ReleaseLabels, "ReleaseLabels") \
+    X(RuntimeRoleEnabledCluster, "RuntimeRoleEnabledCluster") \
+    X(S3LoggingConfiguration, "S3LoggingConfiguration") \
+    X(SHS_TEZUI_YTS_474dd4a0, "SHS, TEZUI, YTS") \
+    X(SHS_TEZ_YTS_3a066a82, "SHS, TEZ, YTS") \
+    X(SSO_IAM_68fff8c2, "SSO, IAM") \
+    X(START_PENDING_STARTING_RUNNING_F_43ef737b, "START_PENDING, STARTING, RUNNING, FINISHING, FINISHED, FAILING, FAILED, STOP_PENDING, STOPPING, STOPPED") \
+    X(SUBMITTED_STARTING_STARTED_IDLE__7c924eb7, "SUBMITTED, STARTING, STARTED, IDLE, BUSY, TERMINATING, TERMINATED, FAILED") \
+    X(SecurityConfiguration, "SecurityConfiguration") \
+    X(SecurityConfigurations, "SecurityConfigurations") \
+    X(ServerUrl, "ServerUrl") \
+    X(ServiceRole, "ServiceRole") \
+    X(Session, "Session") \
+    X(SessionId, "SessionId") \
+    X(SessionIdleTimeoutInMinutes, "SessionIdleTimeoutInMinutes") \
+    X(SessionMapping, "SessionMapping") \
+    X(SessionMappings, "SessionMappings") \
+    X(SessionPolicyArn, "SessionPolicyArn") \
+    X(SessionStates, "SessionStates") \
+    X(Sessions, "Sessions") \
+    X(SparkHistoryServer_YarnTimelineS_b606423f, "SparkHistoryServer, YarnTimelineService, TezUI, ApplicationMaster, JobHistoryServer, ResourceManager") \
+    X(StartNotebookExecution, "StartNotebookExecution") \
+    X(StartSession, "StartSession") \
+    X(StartTime, "StartTime") \
+    X(StartedAt, "StartedAt") \
+    X(State, "State") \
+    X(StateChangeReason, "StateChangeReason") \
+    X(Status, "Status") \
+    X(StopNotebookExecution, "StopNotebookExecution") \
+    X(StorageGB, "StorageGB") \
+    X(Studio, "Studio") \
+    X(StudioArn, "StudioArn") \
+    X(StudioId, "StudioId") \
+    X(Studios, "Studios") \
+    X(SubnetIds, "SubnetIds") \
+    X(SupportedInstanceTypes, "SupportedInstanceTypes") \
+    X(Tags, "Tags") \
+    X(TargetResourceArn, "TargetResourceArn") \
+    X(TerminateSession, "TerminateSession") \
+    X(To, "To") \
+    X(TrustedIdentityPropagationEnabled, "TrustedIdentityPropagationEnabled") \
+    X(Type, "Type") \
+    X(USER_GROUP_e04c6884, "USER, GROUP") \
+    X(UpdateStudio, "UpdateStudio") \
+    X(UpdateStudioSessionMapping, "UpdateStudioSessionMapping") \
+    X(UpdatedAt, "UpdatedAt") \
+    X(Url, "Url") \
+    X(UserRole, "UserRole") \
+    X(Username, "Username") \
+    X(UsernamePassword, "UsernamePassword") \
+    X(VCPU, "VCPU") \
+    X(Value, "Value") \
+    X(Version, "Version") \
+    X(VpcId, "VpcId") \
+    X(WorkspaceSecurityGroupId, "WorkspaceSecurityGroupId") \
+    X(XReferer, "XReferer") \
+    X(key, "key") \
+    X(member, "member") \
+    X(value, "value")
 DEFINE_TEXTS(TEXTS);
 
 enum {
     S_none,
+    S_ArnType,
+    S_AuthMode,
+    S_BlockPublicAccessConfiguration,
+    S_BlockPublicAccessConfigurationMetadata,
+    S_Boolean,
+    S_BooleanObject,
+    S_ClientRequestToken,
+    S_ClusterId,
+    S_Configuration,
+    S_ConfigurationList,
+    S_CreatePersistentAppUIInput,
+    S_CreatePersistentAppUIOutput,
+    S_CreateSecurityConfigurationInput,
+    S_CreateSecurityConfigurationOutput,
+    S_CreateStudioInput,
+    S_CreateStudioOutput,
+    S_CreateStudioSessionMappingInput,
+    S_Credentials,
+    S_Date,
+    S_DeleteSecurityConfigurationInput,
+    S_DeleteSecurityConfigurationOutput,
+    S_DeleteStudioInput,
+    S_DeleteStudioSessionMappingInput,
+    S_DescribeNotebookExecutionInput,
+    S_DescribeNotebookExecutionOutput,
+    S_DescribePersistentAppUIInput,
+    S_DescribePersistentAppUIOutput,
+    S_DescribeReleaseLabelInput,
+    S_DescribeReleaseLabelOutput,
+    S_DescribeSecurityConfigurationInput,
+    S_DescribeSecurityConfigurationOutput,
+    S_DescribeStudioInput,
+    S_DescribeStudioOutput,
+    S_EMRContainersConfig,
+    S_EnvironmentVariablesMap,
+    S_ExecutionEngineConfig,
+    S_ExecutionEngineType,
+    S_Float,
+    S_GetBlockPublicAccessConfigurationInput,
+    S_GetBlockPublicAccessConfigurationOutput,
+    S_GetClusterSessionCredentialsInput,
+    S_GetClusterSessionCredentialsOutput,
+    S_GetOnClusterAppUIPresignedURLInput,
+    S_GetOnClusterAppUIPresignedURLOutput,
+    S_GetPersistentAppUIPresignedURLInput,
+    S_GetPersistentAppUIPresignedURLOutput,
+    S_GetSessionEndpointInput,
+    S_GetSessionEndpointOutput,
+    S_GetSessionInput,
+    S_GetSessionOutput,
+    S_GetStudioSessionMappingInput,
+    S_GetStudioSessionMappingOutput,
+    S_IAMRoleArn,
+    S_IdcUserAssignment,
+    S_IdentityType,
+    S_Integer,
+    S_ListNotebookExecutionsInput,
+    S_ListNotebookExecutionsOutput,
+    S_ListReleaseLabelsInput,
+    S_ListReleaseLabelsOutput,
+    S_ListSecurityConfigurationsInput,
+    S_ListSecurityConfigurationsOutput,
+    S_ListSessionsInput,
+    S_ListSessionsOutput,
+    S_ListStudioSessionMappingsInput,
+    S_ListStudioSessionMappingsOutput,
+    S_ListStudiosInput,
+    S_ListStudiosOutput,
+    S_ListSupportedInstanceTypesInput,
+    S_ListSupportedInstanceTypesOutput,
+    S_LogTypesMap,
+    S_Long,
+    S_Marker,
+    S_MaxResultsNumber,
+    S_NotebookExecution,
+    S_NotebookExecutionStatus,
+    S_NotebookExecutionSummary,
+    S_NotebookExecutionSummaryList,
+    S_NotebookS3LocationForOutput,
+    S_NotebookS3LocationFromInput,
+    S_OSRelease,
+    S_OSReleaseList,
+    S_OnClusterAppUIType,
+    S_OutputNotebookFormat,
+    S_OutputNotebookS3LocationForOutput,
+    S_OutputNotebookS3LocationFromInput,
+    S_PersistentAppUI,
+    S_PersistentAppUIType,
+    S_PersistentAppUITypeList,
+    S_Port,
+    S_PortRange,
+    S_PortRanges,
+    S_ProfilerType,
+    S_PutBlockPublicAccessConfigurationInput,
+    S_PutBlockPublicAccessConfigurationOutput,
+    S_ReleaseLabelFilter,
+    S_SecurityConfigurationList,
+    S_SecurityConfigurationSummary,
+    S_SensitiveString,
+    S_Session,
+    S_SessionCloudWatchLoggingConfiguration,
+    S_SessionId,
+    S_SessionList,
+    S_SessionManagedLoggingConfiguration,
+    S_SessionMappingDetail,
+    S_SessionMappingSummary,
+    S_SessionMappingSummaryList,
+    S_SessionMonitoringConfiguration,
+    S_SessionS3LoggingConfiguration,
+    S_SessionState,
+    S_SessionStateList,
+    S_SimplifiedApplication,
+    S_SimplifiedApplicationList,
+    S_StartNotebookExecutionInput,
+    S_StartNotebookExecutionOutput,
+    S_StartSessionInput,
+    S_StartSessionOutput,
+    S_StopNotebookExecutionInput,
+    S_String,
+    S_StringList,
+    S_StringMap,
+    S_Studio,
+    S_StudioSummary,
+    S_StudioSummaryList,
+    S_SubnetIdList,
+    S_SupportedInstanceType,
+    S_SupportedInstanceTypesList,
+    S_Tag,
+    S_TagList,
+    S_TerminateSessionInput,
+    S_TerminateSessionOutput,
+    S_UpdateStudioInput,
+    S_UpdateStudioSessionMappingInput,
+    S_UriString,
+    S_UsernamePassword,
+    S_XmlString,
+    S_XmlStringList,
+    S_XmlStringMaxLen256,
 };
 
 enum {
     M_none,
+    M_BlockPublicAccessConfiguration = M_none + 1,
+    M_BlockPublicAccessConfigurationMetadata = M_BlockPublicAccessConfiguration + 2,
+    M_Configuration = M_BlockPublicAccessConfigurationMetadata + 2,
+    M_ConfigurationList = M_Configuration + 3,
+    M_CreatePersistentAppUIInput = M_ConfigurationList + 1,
+    M_CreatePersistentAppUIOutput = M_CreatePersistentAppUIInput + 5,
+    M_CreateSecurityConfigurationInput = M_CreatePersistentAppUIOutput + 2,
+    M_CreateSecurityConfigurationOutput = M_CreateSecurityConfigurationInput + 2,
+    M_CreateStudioInput = M_CreateSecurityConfigurationOutput + 2,
+    M_CreateStudioOutput = M_CreateStudioInput + 17,
+    M_CreateStudioSessionMappingInput = M_CreateStudioOutput + 2,
+    M_Credentials = M_CreateStudioSessionMappingInput + 5,
+    M_DeleteSecurityConfigurationInput = M_Credentials + 1,
+    M_DeleteStudioInput = M_DeleteSecurityConfigurationInput + 1,
+    M_DeleteStudioSessionMappingInput = M_DeleteStudioInput + 1,
+    M_DescribeNotebookExecutionInput = M_DeleteStudioSessionMappingInput + 4,
+    M_DescribeNotebookExecutionOutput = M_DescribeNotebookExecutionInput + 1,
+    M_DescribePersistentAppUIInput = M_DescribeNotebookExecutionOutput + 1,
+    M_DescribePersistentAppUIOutput = M_DescribePersistentAppUIInput + 1,
+    M_DescribeReleaseLabelInput = M_DescribePersistentAppUIOutput + 1,
+    M_DescribeReleaseLabelOutput = M_DescribeReleaseLabelInput + 3,
+    M_DescribeSecurityConfigurationInput = M_DescribeReleaseLabelOutput + 4,
+    M_DescribeSecurityConfigurationOutput = M_DescribeSecurityConfigurationInput + 1,
+    M_DescribeStudioInput = M_DescribeSecurityConfigurationOutput + 3,
+    M_DescribeStudioOutput = M_DescribeStudioInput + 1,
+    M_EMRContainersConfig = M_DescribeStudioOutput + 1,
+    M_EnvironmentVariablesMap = M_EMRContainersConfig + 1,
+    M_ExecutionEngineConfig = M_EnvironmentVariablesMap + 2,
+    M_GetBlockPublicAccessConfigurationOutput = M_ExecutionEngineConfig + 4,
+    M_GetClusterSessionCredentialsInput = M_GetBlockPublicAccessConfigurationOutput + 2,
+    M_GetClusterSessionCredentialsOutput = M_GetClusterSessionCredentialsInput + 2,
+    M_GetOnClusterAppUIPresignedURLInput = M_GetClusterSessionCredentialsOutput + 2,
+    M_GetOnClusterAppUIPresignedURLOutput = M_GetOnClusterAppUIPresignedURLInput + 5,
+    M_GetPersistentAppUIPresignedURLInput = M_GetOnClusterAppUIPresignedURLOutput + 2,
+    M_GetPersistentAppUIPresignedURLOutput = M_GetPersistentAppUIPresignedURLInput + 5,
+    M_GetSessionEndpointInput = M_GetPersistentAppUIPresignedURLOutput + 2,
+    M_GetSessionEndpointOutput = M_GetSessionEndpointInput + 2,
+    M_GetSessionInput = M_GetSessionEndpointOutput + 4,
+    M_GetSessionOutput = M_GetSessionInput + 2,
+    M_GetStudioSessionMappingInput = M_GetSessionOutput + 1,
+    M_GetStudioSessionMappingOutput = M_GetStudioSessionMappingInput + 4,
+    M_ListNotebookExecutionsInput = M_GetStudioSessionMappingOutput + 1,
+    M_ListNotebookExecutionsOutput = M_ListNotebookExecutionsInput + 6,
+    M_ListReleaseLabelsInput = M_ListNotebookExecutionsOutput + 2,
+    M_ListReleaseLabelsOutput = M_ListReleaseLabelsInput + 3,
+    M_ListSecurityConfigurationsInput = M_ListReleaseLabelsOutput + 2,
+    M_ListSecurityConfigurationsOutput = M_ListSecurityConfigurationsInput + 1,
+    M_ListSessionsInput = M_ListSecurityConfigurationsOutput + 2,
+    M_ListSessionsOutput = M_ListSessionsInput + 4,
+    M_ListStudioSessionMappingsInput = M_ListSessionsOutput + 2,
+    M_ListStudioSessionMappingsOutput = M_ListStudioSessionMappingsInput + 3,
+    M_ListStudiosInput = M_ListStudioSessionMappingsOutput + 2,
+    M_ListStudiosOutput = M_ListStudiosInput + 1,
+    M_ListSupportedInstanceTypesInput = M_ListStudiosOutput + 2,
+    M_ListSupportedInstanceTypesOutput = M_ListSupportedInstanceTypesInput + 2,
+    M_LogTypesMap = M_ListSupportedInstanceTypesOutput + 2,
+    M_NotebookExecution = M_LogTypesMap + 2,
+    M_NotebookExecutionSummary = M_NotebookExecution + 17,
+    M_NotebookExecutionSummaryList = M_NotebookExecutionSummary + 8,
+    M_NotebookS3LocationForOutput = M_NotebookExecutionSummaryList + 1,
+    M_NotebookS3LocationFromInput = M_NotebookS3LocationForOutput + 2,
+    M_OSRelease = M_NotebookS3LocationFromInput + 2,
+    M_OSReleaseList = M_OSRelease + 1,
+    M_OutputNotebookS3LocationForOutput = M_OSReleaseList + 1,
+    M_OutputNotebookS3LocationFromInput = M_OutputNotebookS3LocationForOutput + 2,
+    M_PersistentAppUI = M_OutputNotebookS3LocationFromInput + 2,
+    M_PersistentAppUITypeList = M_PersistentAppUI + 8,
+    M_PortRange = M_PersistentAppUITypeList + 1,
+    M_PortRanges = M_PortRange + 2,
+    M_PutBlockPublicAccessConfigurationInput = M_PortRanges + 1,
+    M_ReleaseLabelFilter = M_PutBlockPublicAccessConfigurationInput + 1,
+    M_SecurityConfigurationList = M_ReleaseLabelFilter + 2,
+    M_SecurityConfigurationSummary = M_SecurityConfigurationList + 1,
+    M_Session = M_SecurityConfigurationSummary + 2,
+    M_SessionCloudWatchLoggingConfiguration = M_Session + 19,
+    M_SessionList = M_SessionCloudWatchLoggingConfiguration + 5,
+    M_SessionManagedLoggingConfiguration = M_SessionList + 1,
+    M_SessionMappingDetail = M_SessionManagedLoggingConfiguration + 2,
+    M_SessionMappingSummary = M_SessionMappingDetail + 7,
+    M_SessionMappingSummaryList = M_SessionMappingSummary + 6,
+    M_SessionMonitoringConfiguration = M_SessionMappingSummaryList + 1,
+    M_SessionS3LoggingConfiguration = M_SessionMonitoringConfiguration + 3,
+    M_SessionStateList = M_SessionS3LoggingConfiguration + 4,
+    M_SimplifiedApplication = M_SessionStateList + 1,
+    M_SimplifiedApplicationList = M_SimplifiedApplication + 2,
+    M_StartNotebookExecutionInput = M_SimplifiedApplicationList + 1,
+    M_StartNotebookExecutionOutput = M_StartNotebookExecutionInput + 12,
+    M_StartSessionInput = M_StartNotebookExecutionOutput + 1,
+    M_StartSessionOutput = M_StartSessionInput + 8,
+    M_StopNotebookExecutionInput = M_StartSessionOutput + 5,
+    M_StringList = M_StopNotebookExecutionInput + 1,
+    M_StringMap = M_StringList + 1,
+    M_Studio = M_StringMap + 2,
+    M_StudioSummary = M_Studio + 21,
+    M_StudioSummaryList = M_StudioSummary + 7,
+    M_SubnetIdList = M_StudioSummaryList + 1,
+    M_SupportedInstanceType = M_SubnetIdList + 1,
+    M_SupportedInstanceTypesList = M_SupportedInstanceType + 11,
+    M_Tag = M_SupportedInstanceTypesList + 1,
+    M_TagList = M_Tag + 2,
+    M_TerminateSessionInput = M_TagList + 1,
+    M_TerminateSessionOutput = M_TerminateSessionInput + 2,
+    M_UpdateStudioInput = M_TerminateSessionOutput + 3,
+    M_UpdateStudioSessionMappingInput = M_UpdateStudioInput + 6,
+    M_UsernamePassword = M_UpdateStudioSessionMappingInput + 5,
+    M_XmlStringList = M_UsernamePassword + 2,
 };
 
 static const struct shape shapes[] = {
     {SHAPE_STRUCTURE},
+    [S_ArnType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 20, 2048},
+    [S_AuthMode] = {SHAPE_STRING, 0, 0, 0, T(SSO_IAM_68fff8c2)},
+    [S_BlockPublicAccessConfiguration] = {SHAPE_STRUCTURE, 0, M_BlockPublicAccessConfiguration, 2},
+    [S_BlockPublicAccessConfigurationMetadata] = {SHAPE_STRUCTURE, 0, M_BlockPublicAccessConfigurationMetadata, 2},
+    [S_Boolean] = {SHAPE_BOOLEAN},
+    [S_BooleanObject] = {SHAPE_BOOLEAN},
+    [S_ClientRequestToken] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 36},
+    [S_ClusterId] = {SHAPE_STRING, HAS_MAX, 0, 0, 0, 0, 256},
+    [S_Configuration] = {SHAPE_STRUCTURE, 0, M_Configuration, 3},
+    [S_ConfigurationList] = {SHAPE_LIST, 0, M_ConfigurationList, 1},
+    [S_CreatePersistentAppUIInput] = {SHAPE_STRUCTURE, 0, M_CreatePersistentAppUIInput, 5},
+    [S_CreatePersistentAppUIOutput] = {SHAPE_STRUCTURE, 0, M_CreatePersistentAppUIOutput, 2},
+    [S_CreateSecurityConfigurationInput] = {SHAPE_STRUCTURE, 0, M_CreateSecurityConfigurationInput, 2},
+    [S_CreateSecurityConfigurationOutput] = {SHAPE_STRUCTURE, 0, M_CreateSecurityConfigurationOutput, 2},
+    [S_CreateStudioInput] = {SHAPE_STRUCTURE, 0, M_CreateStudioInput, 17},
+    [S_CreateStudioOutput] = {SHAPE_STRUCTURE, 0, M_CreateStudioOutput, 2},
+    [S_CreateStudioSessionMappingInput] = {SHAPE_STRUCTURE, 0, M_CreateStudioSessionMappingInput, 5},
+    [S_Credentials] = {SHAPE_STRUCTURE, 0, M_Credentials, 1},
+    [S_Date] = {SHAPE_TIMESTAMP},
+    [S_DeleteSecurityConfigurationInput] = {SHAPE_STRUCTURE, 0, M_DeleteSecurityConfigurationInput, 1},
+    [S_DeleteSecurityConfigurationOutput] = {SHAPE_STRUCTURE},
+    [S_DeleteStudioInput] = {SHAPE_STRUCTURE, 0, M_DeleteStudioInput, 1},
+    [S_DeleteStudioSessionMappingInput] = {SHAPE_STRUCTURE, 0, M_DeleteStudioSessionMappingInput, 4},
+    [S_DescribeNotebookExecutionInput] = {SHAPE_STRUCTURE, 0, M_DescribeNotebookExecutionInput, 1},
+    [S_DescribeNotebookExecutionOutput] = {SHAPE_STRUCTURE, 0, M_DescribeNotebookExecutionOutput, 1},
+    [S_DescribePersistentAppUIInput] = {SHAPE_STRUCTURE, 0, M_DescribePersistentAppUIInput, 1},
+    [S_DescribePersistentAppUIOutput] = {SHAPE_STRUCTURE, 0, M_DescribePersistentAppUIOutput, 1},
+    [S_DescribeReleaseLabelInput] = {SHAPE_STRUCTURE, 0, M_DescribeReleaseLabelInput, 3},
+    [S_DescribeReleaseLabelOutput] = {SHAPE_STRUCTURE, 0, M_DescribeReleaseLabelOutput, 4},
+    [S_DescribeSecurityConfigurationInput] = {SHAPE_STRUCTURE, 0, M_DescribeSecurityConfigurationInput, 1},
+    [S_DescribeSecurityConfigurationOutput] = {SHAPE_STRUCTURE, 0, M_DescribeSecurityConfigurationOutput, 3},
+    [S_DescribeStudioInput] = {SHAPE_STRUCTURE, 0, M_DescribeStudioInput, 1},
+    [S_DescribeStudioOutput] = {SHAPE_STRUCTURE, 0, M_DescribeStudioOutput, 1},
+    [S_EMRContainersConfig] = {SHAPE_STRUCTURE, 0, M_EMRContainersConfig, 1},
+    [S_EnvironmentVariablesMap] = {SHAPE_MAP, 0, M_EnvironmentVariablesMap, 2},
+    [S_ExecutionEngineConfig] = {SHAPE_STRUCTURE, 0, M_ExecutionEngineConfig, 4},
+    [S_ExecutionEngineType] = {SHAPE_STRING, 0, 0, 0, T(EMR)},
+    [S_Float] = {SHAPE_DOUBLE},
+    [S_GetBlockPublicAccessConfigurationInput] = {SHAPE_STRUCTURE},
+    [S_GetBlockPublicAccessConfigurationOutput] = {SHAPE_STRUCTURE, 0, M_GetBlockPublicAccessConfigurationOutput, 2},
+    [S_GetClusterSessionCredentialsInput] = {SHAPE_STRUCTURE, 0, M_GetClusterSessionCredentialsInput, 2},
+    [S_GetClusterSessionCredentialsOutput] = {SHAPE_STRUCTURE, 0, M_GetClusterSessionCredentialsOutput, 2},
+    [S_GetOnClusterAppUIPresignedURLInput] = {SHAPE_STRUCTURE, 0, M_GetOnClusterAppUIPresignedURLInput, 5},
+    [S_GetOnClusterAppUIPresignedURLOutput] = {SHAPE_STRUCTURE, 0, M_GetOnClusterAppUIPresignedURLOutput, 2},
+    [S_GetPersistentAppUIPresignedURLInput] = {SHAPE_STRUCTURE, 0, M_GetPersistentAppUIPresignedURLInput, 5},
+    [S_GetPersistentAppUIPresignedURLOutput] = {SHAPE_STRUCTURE, 0, M_GetPersistentAppUIPresignedURLOutput, 2},
+    [S_GetSessionEndpointInput] = {SHAPE_STRUCTURE, 0, M_GetSessionEndpointInput, 2},
+    [S_GetSessionEndpointOutput] = {SHAPE_STRUCTURE, 0, M_GetSessionEndpointOutput, 4},
+    [S_GetSessionInput] = {SHAPE_STRUCTURE, 0, M_GetSessionInput, 2},
+    [S_GetSessionOutput] = {SHAPE_STRUCTURE, 0, M_GetSessionOutput, 1},
+    [S_GetStudioSessionMappingInput] = {SHAPE_STRUCTURE, 0, M_GetStudioSessionMappingInput, 4},
+    [S_GetStudioSessionMappingOutput] = {SHAPE_STRUCTURE, 0, M_GetStudioSessionMappingOutput, 1},
+    [S_IAMRoleArn] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 20, 2048},
+    [S_IdcUserAssignment] = {SHAPE_STRING, 0, 0, 0, T(REQUIRED_OPTIONAL_25319108)},
+    [S_IdentityType] = {SHAPE_STRING, 0, 0, 0, T(USER_GROUP_e04c6884)},
+    [S_Integer] = {SHAPE_INTEGER},
+    [S_ListNotebookExecutionsInput] = {SHAPE_STRUCTURE, 0, M_ListNotebookExecutionsInput, 6},
+    [S_ListNotebookExecutionsOutput] = {SHAPE_STRUCTURE, 0, M_ListNotebookExecutionsOutput, 2},
+    [S_ListReleaseLabelsInput] = {SHAPE_STRUCTURE, 0, M_ListReleaseLabelsInput, 3},
+    [S_ListReleaseLabelsOutput] = {SHAPE_STRUCTURE, 0, M_ListReleaseLabelsOutput, 2},
+    [S_ListSecurityConfigurationsInput] = {SHAPE_STRUCTURE, 0, M_ListSecurityConfigurationsInput, 1},
+    [S_ListSecurityConfigurationsOutput] = {SHAPE_STRUCTURE, 0, M_ListSecurityConfigurationsOutput, 2},
+    [S_ListSessionsInput] = {SHAPE_STRUCTURE, 0, M_ListSessionsInput, 4},
+    [S_ListSessionsOutput] = {SHAPE_STRUCTURE, 0, M_ListSessionsOutput, 2},
+    [S_ListStudioSessionMappingsInput] = {SHAPE_STRUCTURE, 0, M_ListStudioSessionMappingsInput, 3},
+    [S_ListStudioSessionMappingsOutput] = {SHAPE_STRUCTURE, 0, M_ListStudioSessionMappingsOutput, 2},
+    [S_ListStudiosInput] = {SHAPE_STRUCTURE, 0, M_ListStudiosInput, 1},
+    [S_ListStudiosOutput] = {SHAPE_STRUCTURE, 0, M_ListStudiosOutput, 2},
+    [S_ListSupportedInstanceTypesInput] = {SHAPE_STRUCTURE, 0, M_ListSupportedInstanceTypesInput, 2},
+    [S_ListSupportedInstanceTypesOutput] = {SHAPE_STRUCTURE, 0, M_ListSupportedInstanceTypesOutput, 2},
+    [S_LogTypesMap] = {SHAPE_MAP, 0, M_LogTypesMap, 2},
+    [S_Long] = {SHAPE_LONG},
+    [S_Marker] = {SHAPE_STRING},
+    [S_MaxResultsNumber] = {SHAPE_INTEGER, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 100},
+    [S_NotebookExecution] = {SHAPE_STRUCTURE, 0, M_NotebookExecution, 17},
+    [S_NotebookExecutionStatus] = {SHAPE_STRING, 0, 0, 0, T(START_PENDING_STARTING_RUNNING_F_43ef737b)},
+    [S_NotebookExecutionSummary] = {SHAPE_STRUCTURE, 0, M_NotebookExecutionSummary, 8},
+    [S_NotebookExecutionSummaryList] = {SHAPE_LIST, 0, M_NotebookExecutionSummaryList, 1},
+    [S_NotebookS3LocationForOutput] = {SHAPE_STRUCTURE, 0, M_NotebookS3LocationForOutput, 2},
+    [S_NotebookS3LocationFromInput] = {SHAPE_STRUCTURE, 0, M_NotebookS3LocationFromInput, 2},
+    [S_OSRelease] = {SHAPE_STRUCTURE, 0, M_OSRelease, 1},
+    [S_OSReleaseList] = {SHAPE_LIST, 0, M_OSReleaseList, 1},
+    [S_OnClusterAppUIType] = {SHAPE_STRING, 0, 0, 0, T(SparkHistoryServer_YarnTimelineS_b606423f)},
+    [S_OutputNotebookFormat] = {SHAPE_STRING, 0, 0, 0, T(HTML)},
+    [S_OutputNotebookS3LocationForOutput] = {SHAPE_STRUCTURE, 0, M_OutputNotebookS3LocationForOutput, 2},
+    [S_OutputNotebookS3LocationFromInput] = {SHAPE_STRUCTURE, 0, M_OutputNotebookS3LocationFromInput, 2},
+    [S_PersistentAppUI] = {SHAPE_STRUCTURE, 0, M_PersistentAppUI, 8},
+    [S_PersistentAppUIType] = {SHAPE_STRING, 0, 0, 0, T(SHS_TEZ_YTS_3a066a82)},
+    [S_PersistentAppUITypeList] = {SHAPE_LIST, 0, M_PersistentAppUITypeList, 1},
+    [S_Port] = {SHAPE_INTEGER, HAS_MIN | HAS_MAX, 0, 0, 0, -1, 65535},
+    [S_PortRange] = {SHAPE_STRUCTURE, 0, M_PortRange, 2},
+    [S_PortRanges] = {SHAPE_LIST, 0, M_PortRanges, 1},
+    [S_ProfilerType] = {SHAPE_STRING, 0, 0, 0, T(SHS_TEZUI_YTS_474dd4a0)},
+    [S_PutBlockPublicAccessConfigurationInput] = {SHAPE_STRUCTURE, 0, M_PutBlockPublicAccessConfigurationInput, 1},
+    [S_PutBlockPublicAccessConfigurationOutput] = {SHAPE_STRUCTURE},
+    [S_ReleaseLabelFilter] = {SHAPE_STRUCTURE, 0, M_ReleaseLabelFilter, 2},
+    [S_SecurityConfigurationList] = {SHAPE_LIST, 0, M_SecurityConfigurationList, 1},
+    [S_SecurityConfigurationSummary] = {SHAPE_STRUCTURE, 0, M_SecurityConfigurationSummary, 2},
+    [S_SensitiveString] = {SHAPE_STRING, SENSITIVE},
+    [S_Session] = {SHAPE_STRUCTURE, 0, M_Session, 19},
+    [S_SessionCloudWatchLoggingConfiguration] = {SHAPE_STRUCTURE, 0, M_SessionCloudWatchLoggingConfiguration, 5},
+    [S_SessionId] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 0, 256},
+    [S_SessionList] = {SHAPE_LIST, 0, M_SessionList, 1},
+    [S_SessionManagedLoggingConfiguration] = {SHAPE_STRUCTURE, 0, M_SessionManagedLoggingConfiguration, 2},
+    [S_SessionMappingDetail] = {SHAPE_STRUCTURE, 0, M_SessionMappingDetail, 7},
+    [S_SessionMappingSummary] = {SHAPE_STRUCTURE, 0, M_SessionMappingSummary, 6},
+    [S_SessionMappingSummaryList] = {SHAPE_LIST, 0, M_SessionMappingSummaryList, 1},
+    [S_SessionMonitoringConfiguration] = {SHAPE_STRUCTURE, 0, M_SessionMonitoringConfiguration, 3},
+    [S_SessionS3LoggingConfiguration] = {SHAPE_STRUCTURE, 0, M_SessionS3LoggingConfiguration, 4},
+    [S_SessionState] = {SHAPE_STRING, 0, 0, 0, T(SUBMITTED_STARTING_STARTED_IDLE__7c924eb7)},
+    [S_SessionStateList] = {SHAPE_LIST, 0, M_SessionStateList, 1},
+    [S_SimplifiedApplication] = {SHAPE_STRUCTURE, 0, M_SimplifiedApplication, 2},
+    [S_SimplifiedApplicationList] = {SHAPE_LIST, 0, M_SimplifiedApplicationList, 1},
+    [S_StartNotebookExecutionInput] = {SHAPE_STRUCTURE, 0, M_StartNotebookExecutionInput, 12},
+    [S_StartNotebookExecutionOutput] = {SHAPE_STRUCTURE, 0, M_StartNotebookExecutionOutput, 1},
+    [S_StartSessionInput] = {SHAPE_STRUCTURE, 0, M_StartSessionInput, 8},
+    [S_StartSessionOutput] = {SHAPE_STRUCTURE, 0, M_StartSessionOutput, 5},
+    [S_StopNotebookExecutionInput] = {SHAPE_STRUCTURE, 0, M_StopNotebookExecutionInput, 1},
+    [S_String] = {SHAPE_STRING},
+    [S_StringList] = {SHAPE_LIST, 0, M_StringList, 1},
+    [S_StringMap] = {SHAPE_MAP, 0, M_StringMap, 2},
+    [S_Studio] = {SHAPE_STRUCTURE, 0, M_Studio, 21},
+    [S_StudioSummary] = {SHAPE_STRUCTURE, 0, M_StudioSummary, 7},
+    [S_StudioSummaryList] = {SHAPE_LIST, 0, M_StudioSummaryList, 1},
+    [S_SubnetIdList] = {SHAPE_LIST, 0, M_SubnetIdList, 1},
+    [S_SupportedInstanceType] = {SHAPE_STRUCTURE, 0, M_SupportedInstanceType, 11},
+    [S_SupportedInstanceTypesList] = {SHAPE_LIST, 0, M_SupportedInstanceTypesList, 1},
+    [S_Tag] = {SHAPE_STRUCTURE, 0, M_Tag, 2},
+    [S_TagList] = {SHAPE_LIST, 0, M_TagList, 1},
+    [S_TerminateSessionInput] = {SHAPE_STRUCTURE, 0, M_TerminateSessionInput, 2},
+    [S_TerminateSessionOutput] = {SHAPE_STRUCTURE, 0, M_TerminateSessionOutput, 3},
+    [S_UpdateStudioInput] = {SHAPE_STRUCTURE, 0, M_UpdateStudioInput, 6},
+    [S_UpdateStudioSessionMappingInput] = {SHAPE_STRUCTURE, 0, M_UpdateStudioSessionMappingInput, 5},
+    [S_UriString] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 10280},
+    [S_UsernamePassword] = {SHAPE_STRUCTURE, SENSITIVE, M_UsernamePassword, 2},
+    [S_XmlString] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 0, 10280},
+    [S_XmlStringList] = {SHAPE_LIST, 0, M_XmlStringList, 1},
+    [S_XmlStringMaxLen256] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 0, 256},
 };
 
 static const struct member members[] = {
     {0},
+    [M_BlockPublicAccessConfiguration] =
+    {T(BlockPublicSecurityGroupRules), T(BlockPublicSecurityGroupRules), 0, S_Boolean, IN_BODY, REQUIRED},
+    {T(PermittedPublicSecurityGroupRuleRanges), T(PermittedPublicSecurityGroupRuleRanges), 0, S_PortRanges, IN_BODY},
+    [M_BlockPublicAccessConfigurationMetadata] =
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    {T(CreatedByArn), T(CreatedByArn), 0, S_ArnType, IN_BODY},
+    [M_Configuration] =
+    {T(Classification), T(Classification), 0, S_String, IN_BODY},
+    {T(Configurations), T(Configurations), 0, S_ConfigurationList, IN_BODY},
+    {T(Properties), T(Properties), 0, S_StringMap, IN_BODY},
+    [M_ConfigurationList] =
+    {T(member), T(member), 0, S_Configuration, IN_BODY},
+    [M_CreatePersistentAppUIInput] =
+    {T(TargetResourceArn), T(TargetResourceArn), 0, S_ArnType, IN_BODY, REQUIRED},
+    {T(EMRContainersConfig), T(EMRContainersConfig), 0, S_EMRContainersConfig, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    {T(XReferer), T(XReferer), 0, S_String, IN_BODY},
+    {T(ProfilerType), T(ProfilerType), 0, S_ProfilerType, IN_BODY},
+    [M_CreatePersistentAppUIOutput] =
+    {T(PersistentAppUIId), T(PersistentAppUIId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(RuntimeRoleEnabledCluster), T(RuntimeRoleEnabledCluster), 0, S_Boolean, IN_BODY},
+    [M_CreateSecurityConfigurationInput] =
+    {T(Name), T(Name), 0, S_XmlString, IN_BODY, REQUIRED},
+    {T(SecurityConfiguration), T(SecurityConfiguration), 0, S_String, IN_BODY, REQUIRED},
+    [M_CreateSecurityConfigurationOutput] =
+    {T(Name), T(Name), 0, S_XmlString, IN_BODY},
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    [M_CreateStudioInput] =
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(Description), T(Description), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(AuthMode), T(AuthMode), 0, S_AuthMode, IN_BODY, REQUIRED},
+    {T(VpcId), T(VpcId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(SubnetIds), T(SubnetIds), 0, S_SubnetIdList, IN_BODY, REQUIRED},
+    {T(ServiceRole), T(ServiceRole), 0, S_XmlString, IN_BODY, REQUIRED},
+    {T(UserRole), T(UserRole), 0, S_XmlString, IN_BODY},
+    {T(WorkspaceSecurityGroupId), T(WorkspaceSecurityGroupId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(EngineSecurityGroupId), T(EngineSecurityGroupId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(DefaultS3Location), T(DefaultS3Location), 0, S_XmlString, IN_BODY, REQUIRED},
+    {T(IdpAuthUrl), T(IdpAuthUrl), 0, S_XmlString, IN_BODY},
+    {T(IdpRelayStateParameterName), T(IdpRelayStateParameterName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    {T(TrustedIdentityPropagationEnabled), T(TrustedIdentityPropagationEnabled), 0, S_BooleanObject, IN_BODY},
+    {T(IdcUserAssignment), T(IdcUserAssignment), 0, S_IdcUserAssignment, IN_BODY},
+    {T(IdcInstanceArn), T(IdcInstanceArn), 0, S_ArnType, IN_BODY},
+    {T(EncryptionKeyArn), T(EncryptionKeyArn), 0, S_XmlString, IN_BODY},
+    [M_CreateStudioOutput] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Url), T(Url), 0, S_XmlString, IN_BODY},
+    [M_CreateStudioSessionMappingInput] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(IdentityId), T(IdentityId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityName), T(IdentityName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityType), T(IdentityType), 0, S_IdentityType, IN_BODY, REQUIRED},
+    {T(SessionPolicyArn), T(SessionPolicyArn), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    [M_Credentials] =
+    {T(UsernamePassword), T(UsernamePassword), 0, S_UsernamePassword, IN_BODY},
+    [M_DeleteSecurityConfigurationInput] =
+    {T(Name), T(Name), 0, S_XmlString, IN_BODY, REQUIRED},
+    [M_DeleteStudioInput] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    [M_DeleteStudioSessionMappingInput] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(IdentityId), T(IdentityId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityName), T(IdentityName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityType), T(IdentityType), 0, S_IdentityType, IN_BODY, REQUIRED},
+    [M_DescribeNotebookExecutionInput] =
+    {T(NotebookExecutionId), T(NotebookExecutionId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    [M_DescribeNotebookExecutionOutput] =
+    {T(NotebookExecution), T(NotebookExecution), 0, S_NotebookExecution, IN_BODY},
+    [M_DescribePersistentAppUIInput] =
+    {T(PersistentAppUIId), T(PersistentAppUIId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    [M_DescribePersistentAppUIOutput] =
+    {T(PersistentAppUI), T(PersistentAppUI), 0, S_PersistentAppUI, IN_BODY},
+    [M_DescribeReleaseLabelInput] =
+    {T(ReleaseLabel), T(ReleaseLabel), 0, S_String, IN_BODY},
+    {T(NextToken), T(NextToken), 0, S_String, IN_BODY},
+    {T(MaxResults), T(MaxResults), 0, S_MaxResultsNumber, IN_BODY},
+    [M_DescribeReleaseLabelOutput] =
+    {T(ReleaseLabel), T(ReleaseLabel), 0, S_String, IN_BODY},
+    {T(Applications), T(Applications), 0, S_SimplifiedApplicationList, IN_BODY},
+    {T(NextToken), T(NextToken), 0, S_String, IN_BODY},
+    {T(AvailableOSReleases), T(AvailableOSReleases), 0, S_OSReleaseList, IN_BODY},
+    [M_DescribeSecurityConfigurationInput] =
+    {T(Name), T(Name), 0, S_XmlString, IN_BODY, REQUIRED},
+    [M_DescribeSecurityConfigurationOutput] =
+    {T(Name), T(Name), 0, S_XmlString, IN_BODY},
+    {T(SecurityConfiguration), T(SecurityConfiguration), 0, S_String, IN_BODY},
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    [M_DescribeStudioInput] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    [M_DescribeStudioOutput] =
+    {T(Studio), T(Studio), 0, S_Studio, IN_BODY},
+    [M_EMRContainersConfig] =
+    {T(JobRunId), T(JobRunId), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_EnvironmentVariablesMap] =
+    {T(key), T(key), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(value), T(value), 0, S_XmlString, IN_BODY},
+    [M_ExecutionEngineConfig] =
+    {T(Id), T(Id), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(Type), T(Type), 0, S_ExecutionEngineType, IN_BODY},
+    {T(MasterInstanceSecurityGroupId), T(MasterInstanceSecurityGroupId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(ExecutionRoleArn), T(ExecutionRoleArn), 0, S_IAMRoleArn, IN_BODY},
+    [M_GetBlockPublicAccessConfigurationOutput] =
+    {T(BlockPublicAccessConfiguration), T(BlockPublicAccessConfiguration), 0, S_BlockPublicAccessConfiguration, IN_BODY},
+    {T(BlockPublicAccessConfigurationMetadata), T(BlockPublicAccessConfigurationMetadata), 0, S_BlockPublicAccessConfigurationMetadata, IN_BODY},
+    [M_GetClusterSessionCredentialsInput] =
+    {T(ClusterId), T(ClusterId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(ExecutionRoleArn), T(ExecutionRoleArn), 0, S_ArnType, IN_BODY},
+    [M_GetClusterSessionCredentialsOutput] =
+    {T(Credentials), T(Credentials), 0, S_Credentials, IN_BODY},
+    {T(ExpiresAt), T(ExpiresAt), 0, S_Date, IN_BODY},
+    [M_GetOnClusterAppUIPresignedURLInput] =
+    {T(ClusterId), T(ClusterId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(OnClusterAppUIType), T(OnClusterAppUIType), 0, S_OnClusterAppUIType, IN_BODY},
+    {T(ApplicationId), T(ApplicationId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(DryRun), T(DryRun), 0, S_BooleanObject, IN_BODY},
+    {T(ExecutionRoleArn), T(ExecutionRoleArn), 0, S_ArnType, IN_BODY},
+    [M_GetOnClusterAppUIPresignedURLOutput] =
+    {T(PresignedURLReady), T(PresignedURLReady), 0, S_Boolean, IN_BODY},
+    {T(PresignedURL), T(PresignedURL), 0, S_XmlString, IN_BODY},
+    [M_GetPersistentAppUIPresignedURLInput] =
+    {T(PersistentAppUIId), T(PersistentAppUIId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(PersistentAppUIType), T(PersistentAppUIType), 0, S_PersistentAppUIType, IN_BODY},
+    {T(ApplicationId), T(ApplicationId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(AuthProxyCall), T(AuthProxyCall), 0, S_BooleanObject, IN_BODY},
+    {T(ExecutionRoleArn), T(ExecutionRoleArn), 0, S_ArnType, IN_BODY},
+    [M_GetPersistentAppUIPresignedURLOutput] =
+    {T(PresignedURLReady), T(PresignedURLReady), 0, S_Boolean, IN_BODY},
+    {T(PresignedURL), T(PresignedURL), 0, S_XmlString, IN_BODY},
+    [M_GetSessionEndpointInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(SessionId), T(SessionId), 0, S_SessionId, IN_BODY, REQUIRED},
+    [M_GetSessionEndpointOutput] =
+    {T(Endpoint), T(Endpoint), 0, S_XmlString, IN_BODY},
+    {T(AuthToken), T(AuthToken), 0, S_SensitiveString, IN_BODY},
+    {T(AuthTokenExpirationTime), T(AuthTokenExpirationTime), 0, S_Date, IN_BODY},
+    {T(Credentials), T(Credentials), 0, S_Credentials, IN_BODY},
+    [M_GetSessionInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(SessionId), T(SessionId), 0, S_SessionId, IN_BODY, REQUIRED},
+    [M_GetSessionOutput] =
+    {T(Session), T(Session), 0, S_Session, IN_BODY},
+    [M_GetStudioSessionMappingInput] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(IdentityId), T(IdentityId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityName), T(IdentityName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityType), T(IdentityType), 0, S_IdentityType, IN_BODY, REQUIRED},
+    [M_GetStudioSessionMappingOutput] =
+    {T(SessionMapping), T(SessionMapping), 0, S_SessionMappingDetail, IN_BODY},
+    [M_ListNotebookExecutionsInput] =
+    {T(EditorId), T(EditorId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Status), T(Status), 0, S_NotebookExecutionStatus, IN_BODY},
+    {T(From), T(From), 0, S_Date, IN_BODY},
+    {T(To), T(To), 0, S_Date, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    {T(ExecutionEngineId), T(ExecutionEngineId), 0, S_XmlString, IN_BODY},
+    [M_ListNotebookExecutionsOutput] =
+    {T(NotebookExecutions), T(NotebookExecutions), 0, S_NotebookExecutionSummaryList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListReleaseLabelsInput] =
+    {T(Filters), T(Filters), 0, S_ReleaseLabelFilter, IN_BODY},
+    {T(NextToken), T(NextToken), 0, S_String, IN_BODY},
+    {T(MaxResults), T(MaxResults), 0, S_MaxResultsNumber, IN_BODY},
+    [M_ListReleaseLabelsOutput] =
+    {T(ReleaseLabels), T(ReleaseLabels), 0, S_StringList, IN_BODY},
+    {T(NextToken), T(NextToken), 0, S_String, IN_BODY},
+    [M_ListSecurityConfigurationsInput] =
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListSecurityConfigurationsOutput] =
+    {T(SecurityConfigurations), T(SecurityConfigurations), 0, S_SecurityConfigurationList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListSessionsInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(SessionStates), T(SessionStates), 0, S_SessionStateList, IN_BODY},
+    {T(NextToken), T(NextToken), 0, S_String, IN_BODY},
+    {T(MaxResults), T(MaxResults), 0, S_MaxResultsNumber, IN_BODY},
+    [M_ListSessionsOutput] =
+    {T(Sessions), T(Sessions), 0, S_SessionList, IN_BODY},
+    {T(NextToken), T(NextToken), 0, S_String, IN_BODY},
+    [M_ListStudioSessionMappingsInput] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityType), T(IdentityType), 0, S_IdentityType, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListStudioSessionMappingsOutput] =
+    {T(SessionMappings), T(SessionMappings), 0, S_SessionMappingSummaryList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListStudiosInput] =
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListStudiosOutput] =
+    {T(Studios), T(Studios), 0, S_StudioSummaryList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListSupportedInstanceTypesInput] =
+    {T(ReleaseLabel), T(ReleaseLabel), 0, S_String, IN_BODY, REQUIRED},
+    {T(Marker), T(Marker), 0, S_String, IN_BODY},
+    [M_ListSupportedInstanceTypesOutput] =
+    {T(SupportedInstanceTypes), T(SupportedInstanceTypes), 0, S_SupportedInstanceTypesList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_String, IN_BODY},
+    [M_LogTypesMap] =
+    {T(key), T(key), 0, S_XmlString, IN_BODY},
+    {T(value), T(value), 0, S_XmlStringList, IN_BODY},
+    [M_NotebookExecution] =
+    {T(NotebookExecutionId), T(NotebookExecutionId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(EditorId), T(EditorId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(ExecutionEngine), T(ExecutionEngine), 0, S_ExecutionEngineConfig, IN_BODY},
+    {T(NotebookExecutionName), T(NotebookExecutionName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(NotebookParams), T(NotebookParams), 0, S_XmlString, IN_BODY},
+    {T(Status), T(Status), 0, S_NotebookExecutionStatus, IN_BODY},
+    {T(StartTime), T(StartTime), 0, S_Date, IN_BODY},
+    {T(EndTime), T(EndTime), 0, S_Date, IN_BODY},
+    {T(Arn), T(Arn), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(OutputNotebookURI), T(OutputNotebookURI), 0, S_XmlString, IN_BODY},
+    {T(LastStateChangeReason), T(LastStateChangeReason), 0, S_XmlString, IN_BODY},
+    {T(NotebookInstanceSecurityGroupId), T(NotebookInstanceSecurityGroupId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    {T(NotebookS3Location), T(NotebookS3Location), 0, S_NotebookS3LocationForOutput, IN_BODY},
+    {T(OutputNotebookS3Location), T(OutputNotebookS3Location), 0, S_OutputNotebookS3LocationForOutput, IN_BODY},
+    {T(OutputNotebookFormat), T(OutputNotebookFormat), 0, S_OutputNotebookFormat, IN_BODY},
+    {T(EnvironmentVariables), T(EnvironmentVariables), 0, S_EnvironmentVariablesMap, IN_BODY},
+    [M_NotebookExecutionSummary] =
+    {T(NotebookExecutionId), T(NotebookExecutionId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(EditorId), T(EditorId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(NotebookExecutionName), T(NotebookExecutionName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Status), T(Status), 0, S_NotebookExecutionStatus, IN_BODY},
+    {T(StartTime), T(StartTime), 0, S_Date, IN_BODY},
+    {T(EndTime), T(EndTime), 0, S_Date, IN_BODY},
+    {T(NotebookS3Location), T(NotebookS3Location), 0, S_NotebookS3LocationForOutput, IN_BODY},
+    {T(ExecutionEngineId), T(ExecutionEngineId), 0, S_XmlString, IN_BODY},
+    [M_NotebookExecutionSummaryList] =
+    {T(member), T(member), 0, S_NotebookExecutionSummary, IN_BODY},
+    [M_NotebookS3LocationForOutput] =
+    {T(Bucket), T(Bucket), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Key), T(Key), 0, S_UriString, IN_BODY},
+    [M_NotebookS3LocationFromInput] =
+    {T(Bucket), T(Bucket), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Key), T(Key), 0, S_UriString, IN_BODY},
+    [M_OSRelease] =
+    {T(Label), T(Label), 0, S_String, IN_BODY},
+    [M_OSReleaseList] =
+    {T(member), T(member), 0, S_OSRelease, IN_BODY},
+    [M_OutputNotebookS3LocationForOutput] =
+    {T(Bucket), T(Bucket), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Key), T(Key), 0, S_UriString, IN_BODY},
+    [M_OutputNotebookS3LocationFromInput] =
+    {T(Bucket), T(Bucket), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Key), T(Key), 0, S_UriString, IN_BODY},
+    [M_PersistentAppUI] =
+    {T(PersistentAppUIId), T(PersistentAppUIId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(PersistentAppUITypeList), T(PersistentAppUITypeList), 0, S_PersistentAppUITypeList, IN_BODY},
+    {T(PersistentAppUIStatus), T(PersistentAppUIStatus), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(AuthorId), T(AuthorId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(CreationTime), T(CreationTime), 0, S_Date, IN_BODY},
+    {T(LastModifiedTime), T(LastModifiedTime), 0, S_Date, IN_BODY},
+    {T(LastStateChangeReason), T(LastStateChangeReason), 0, S_XmlString, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    [M_PersistentAppUITypeList] =
+    {T(member), T(member), 0, S_PersistentAppUIType, IN_BODY},
+    [M_PortRange] =
+    {T(MinRange), T(MinRange), 0, S_Port, IN_BODY, REQUIRED},
+    {T(MaxRange), T(MaxRange), 0, S_Port, IN_BODY},
+    [M_PortRanges] =
+    {T(member), T(member), 0, S_PortRange, IN_BODY},
+    [M_PutBlockPublicAccessConfigurationInput] =
+    {T(BlockPublicAccessConfiguration), T(BlockPublicAccessConfiguration), 0, S_BlockPublicAccessConfiguration, IN_BODY, REQUIRED},
+    [M_ReleaseLabelFilter] =
+    {T(Prefix), T(Prefix), 0, S_String, IN_BODY},
+    {T(Application), T(Application), 0, S_String, IN_BODY},
+    [M_SecurityConfigurationList] =
+    {T(member), T(member), 0, S_SecurityConfigurationSummary, IN_BODY},
+    [M_SecurityConfigurationSummary] =
+    {T(Name), T(Name), 0, S_XmlString, IN_BODY},
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    [M_Session] =
+    {T(Id), T(Id), 0, S_SessionId, IN_BODY},
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY},
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Arn), T(Arn), 0, S_ArnType, IN_BODY},
+    {T(State), T(State), 0, S_SessionState, IN_BODY},
+    {T(StateChangeReason), T(StateChangeReason), 0, S_XmlString, IN_BODY},
+    {T(ReleaseLabel), T(ReleaseLabel), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(ExecutionRoleArn), T(ExecutionRoleArn), 0, S_IAMRoleArn, IN_BODY},
+    {T(AccountId), T(AccountId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(CreatedAt), T(CreatedAt), 0, S_Date, IN_BODY},
+    {T(UpdatedAt), T(UpdatedAt), 0, S_Date, IN_BODY},
+    {T(StartedAt), T(StartedAt), 0, S_Date, IN_BODY},
+    {T(EndedAt), T(EndedAt), 0, S_Date, IN_BODY},
+    {T(IdleSince), T(IdleSince), 0, S_Date, IN_BODY},
+    {T(EngineConfigurations), T(EngineConfigurations), 0, S_ConfigurationList, IN_BODY},
+    {T(MonitoringConfiguration), T(MonitoringConfiguration), 0, S_SessionMonitoringConfiguration, IN_BODY},
+    {T(SessionIdleTimeoutInMinutes), T(SessionIdleTimeoutInMinutes), 0, S_Long, IN_BODY},
+    {T(ServerUrl), T(ServerUrl), 0, S_XmlString, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    [M_SessionCloudWatchLoggingConfiguration] =
+    {T(Enabled), T(Enabled), 0, S_Boolean, IN_BODY},
+    {T(LogGroup), T(LogGroup), 0, S_XmlString, IN_BODY},
+    {T(LogStreamNamePrefix), T(LogStreamNamePrefix), 0, S_XmlString, IN_BODY},
+    {T(EncryptionKeyArn), T(EncryptionKeyArn), 0, S_XmlString, IN_BODY},
+    {T(LogTypes), T(LogTypes), 0, S_LogTypesMap, IN_BODY},
+    [M_SessionList] =
+    {T(member), T(member), 0, S_Session, IN_BODY},
+    [M_SessionManagedLoggingConfiguration] =
+    {T(Enabled), T(Enabled), 0, S_Boolean, IN_BODY},
+    {T(EncryptionKeyArn), T(EncryptionKeyArn), 0, S_XmlString, IN_BODY},
+    [M_SessionMappingDetail] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityId), T(IdentityId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityName), T(IdentityName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityType), T(IdentityType), 0, S_IdentityType, IN_BODY},
+    {T(SessionPolicyArn), T(SessionPolicyArn), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(CreationTime), T(CreationTime), 0, S_Date, IN_BODY},
+    {T(LastModifiedTime), T(LastModifiedTime), 0, S_Date, IN_BODY},
+    [M_SessionMappingSummary] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityId), T(IdentityId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityName), T(IdentityName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityType), T(IdentityType), 0, S_IdentityType, IN_BODY},
+    {T(SessionPolicyArn), T(SessionPolicyArn), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(CreationTime), T(CreationTime), 0, S_Date, IN_BODY},
+    [M_SessionMappingSummaryList] =
+    {T(member), T(member), 0, S_SessionMappingSummary, IN_BODY},
+    [M_SessionMonitoringConfiguration] =
+    {T(CloudWatchLoggingConfiguration), T(CloudWatchLoggingConfiguration), 0, S_SessionCloudWatchLoggingConfiguration, IN_BODY},
+    {T(ManagedLoggingConfiguration), T(ManagedLoggingConfiguration), 0, S_SessionManagedLoggingConfiguration, IN_BODY},
+    {T(S3LoggingConfiguration), T(S3LoggingConfiguration), 0, S_SessionS3LoggingConfiguration, IN_BODY},
+    [M_SessionS3LoggingConfiguration] =
+    {T(Enabled), T(Enabled), 0, S_Boolean, IN_BODY},
+    {T(LogUri), T(LogUri), 0, S_XmlString, IN_BODY},
+    {T(EncryptionKeyArn), T(EncryptionKeyArn), 0, S_XmlString, IN_BODY},
+    {T(LogTypes), T(LogTypes), 0, S_LogTypesMap, IN_BODY},
+    [M_SessionStateList] =
+    {T(member), T(member), 0, S_SessionState, IN_BODY},
+    [M_SimplifiedApplication] =
+    {T(Name), T(Name), 0, S_String, IN_BODY},
+    {T(Version), T(Version), 0, S_String, IN_BODY},
+    [M_SimplifiedApplicationList] =
+    {T(member), T(member), 0, S_SimplifiedApplication, IN_BODY},
+    [M_StartNotebookExecutionInput] =
+    {T(EditorId), T(EditorId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(RelativePath), T(RelativePath), 0, S_XmlString, IN_BODY},
+    {T(NotebookExecutionName), T(NotebookExecutionName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(NotebookParams), T(NotebookParams), 0, S_XmlString, IN_BODY},
+    {T(ExecutionEngine), T(ExecutionEngine), 0, S_ExecutionEngineConfig, IN_BODY, REQUIRED},
+    {T(ServiceRole), T(ServiceRole), 0, S_XmlString, IN_BODY, REQUIRED},
+    {T(NotebookInstanceSecurityGroupId), T(NotebookInstanceSecurityGroupId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    {T(NotebookS3Location), T(NotebookS3Location), 0, S_NotebookS3LocationFromInput, IN_BODY},
+    {T(OutputNotebookS3Location), T(OutputNotebookS3Location), 0, S_OutputNotebookS3LocationFromInput, IN_BODY},
+    {T(OutputNotebookFormat), T(OutputNotebookFormat), 0, S_OutputNotebookFormat, IN_BODY},
+    {T(EnvironmentVariables), T(EnvironmentVariables), 0, S_EnvironmentVariablesMap, IN_BODY},
+    [M_StartNotebookExecutionOutput] =
+    {T(NotebookExecutionId), T(NotebookExecutionId), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_StartSessionInput] =
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(ExecutionRoleArn), T(ExecutionRoleArn), 0, S_IAMRoleArn, IN_BODY},
+    {T(EngineConfigurations), T(EngineConfigurations), 0, S_ConfigurationList, IN_BODY},
+    {T(MonitoringConfiguration), T(MonitoringConfiguration), 0, S_SessionMonitoringConfiguration, IN_BODY},
+    {T(SessionIdleTimeoutInMinutes), T(SessionIdleTimeoutInMinutes), 0, S_Long, IN_BODY},
+    {T(ClientRequestToken), T(ClientRequestToken), 0, S_ClientRequestToken, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    [M_StartSessionOutput] =
+    {T(Id), T(Id), 0, S_SessionId, IN_BODY},
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY},
+    {T(Arn), T(Arn), 0, S_ArnType, IN_BODY},
+    {T(AccountId), T(AccountId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(State), T(State), 0, S_SessionState, IN_BODY},
+    [M_StopNotebookExecutionInput] =
+    {T(NotebookExecutionId), T(NotebookExecutionId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    [M_StringList] =
+    {T(member), T(member), 0, S_String, IN_BODY},
+    [M_StringMap] =
+    {T(key), T(key), 0, S_String, IN_BODY},
+    {T(value), T(value), 0, S_String, IN_BODY},
+    [M_Studio] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(StudioArn), T(StudioArn), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Description), T(Description), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(AuthMode), T(AuthMode), 0, S_AuthMode, IN_BODY},
+    {T(VpcId), T(VpcId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(SubnetIds), T(SubnetIds), 0, S_SubnetIdList, IN_BODY},
+    {T(ServiceRole), T(ServiceRole), 0, S_XmlString, IN_BODY},
+    {T(UserRole), T(UserRole), 0, S_XmlString, IN_BODY},
+    {T(WorkspaceSecurityGroupId), T(WorkspaceSecurityGroupId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(EngineSecurityGroupId), T(EngineSecurityGroupId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Url), T(Url), 0, S_XmlString, IN_BODY},
+    {T(CreationTime), T(CreationTime), 0, S_Date, IN_BODY},
+    {T(DefaultS3Location), T(DefaultS3Location), 0, S_XmlString, IN_BODY},
+    {T(IdpAuthUrl), T(IdpAuthUrl), 0, S_XmlString, IN_BODY},
+    {T(IdpRelayStateParameterName), T(IdpRelayStateParameterName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    {T(IdcInstanceArn), T(IdcInstanceArn), 0, S_ArnType, IN_BODY},
+    {T(TrustedIdentityPropagationEnabled), T(TrustedIdentityPropagationEnabled), 0, S_BooleanObject, IN_BODY},
+    {T(IdcUserAssignment), T(IdcUserAssignment), 0, S_IdcUserAssignment, IN_BODY},
+    {T(EncryptionKeyArn), T(EncryptionKeyArn), 0, S_XmlString, IN_BODY},
+    [M_StudioSummary] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(VpcId), T(VpcId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Description), T(Description), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Url), T(Url), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(AuthMode), T(AuthMode), 0, S_AuthMode, IN_BODY},
+    {T(CreationTime), T(CreationTime), 0, S_Date, IN_BODY},
+    [M_StudioSummaryList] =
+    {T(member), T(member), 0, S_StudioSummary, IN_BODY},
+    [M_SubnetIdList] =
+    {T(member), T(member), 0, S_String, IN_BODY},
+    [M_SupportedInstanceType] =
+    {T(Type), T(Type), 0, S_String, IN_BODY},
+    {T(MemoryGB), T(MemoryGB), 0, S_Float, IN_BODY},
+    {T(StorageGB), T(StorageGB), 0, S_Integer, IN_BODY},
+    {T(VCPU), T(VCPU), 0, S_Integer, IN_BODY},
+    {T(Is64BitsOnly), T(Is64BitsOnly), 0, S_Boolean, IN_BODY},
+    {T(InstanceFamilyId), T(InstanceFamilyId), 0, S_String, IN_BODY},
+    {T(EbsOptimizedAvailable), T(EbsOptimizedAvailable), 0, S_Boolean, IN_BODY},
+    {T(EbsOptimizedByDefault), T(EbsOptimizedByDefault), 0, S_Boolean, IN_BODY},
+    {T(NumberOfDisks), T(NumberOfDisks), 0, S_Integer, IN_BODY},
+    {T(EbsStorageOnly), T(EbsStorageOnly), 0, S_Boolean, IN_BODY},
+    {T(Architecture), T(Architecture), 0, S_String, IN_BODY},
+    [M_SupportedInstanceTypesList] =
+    {T(member), T(member), 0, S_SupportedInstanceType, IN_BODY},
+    [M_Tag] =
+    {T(Key), T(Key), 0, S_String, IN_BODY},
+    {T(Value), T(Value), 0, S_String, IN_BODY},
+    [M_TagList] =
+    {T(member), T(member), 0, S_Tag, IN_BODY},
+    [M_TerminateSessionInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(SessionId), T(SessionId), 0, S_SessionId, IN_BODY, REQUIRED},
+    [M_TerminateSessionOutput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY},
+    {T(SessionId), T(SessionId), 0, S_SessionId, IN_BODY},
+    {T(State), T(State), 0, S_SessionState, IN_BODY},
+    [M_UpdateStudioInput] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Description), T(Description), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(SubnetIds), T(SubnetIds), 0, S_SubnetIdList, IN_BODY},
+    {T(DefaultS3Location), T(DefaultS3Location), 0, S_XmlString, IN_BODY},
+    {T(EncryptionKeyArn), T(EncryptionKeyArn), 0, S_XmlString, IN_BODY},
+    [M_UpdateStudioSessionMappingInput] =
+    {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(IdentityId), T(IdentityId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityName), T(IdentityName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(IdentityType), T(IdentityType), 0, S_IdentityType, IN_BODY, REQUIRED},
+    {T(SessionPolicyArn), T(SessionPolicyArn), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    [M_UsernamePassword] =
+    {T(Username), T(Username), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Password), T(Password), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_XmlStringList] =
+    {T(member), T(member), 0, S_XmlString, IN_BODY},
 };
 
 static const struct model_operation operations[] = {
-    {0},
+    {T(CreatePersistentAppUI), S_CreatePersistentAppUIInput, S_CreatePersistentAppUIOutput, 0, 200},
+    {T(CreateSecurityConfiguration), S_CreateSecurityConfigurationInput, S_CreateSecurityConfigurationOutput, 0, 200},
+    {T(CreateStudio), S_CreateStudioInput, S_CreateStudioOutput, 0, 200},
+    {T(CreateStudioSessionMapping), S_CreateStudioSessionMappingInput, 0, 0, 200},
+    {T(DeleteSecurityConfiguration), S_DeleteSecurityConfigurationInput, S_DeleteSecurityConfigurationOutput, 0, 200},
+    {T(DeleteStudio), S_DeleteStudioInput, 0, 0, 200},
+    {T(DeleteStudioSessionMapping), S_DeleteStudioSessionMappingInput, 0, 0, 200},
+    {T(DescribeNotebookExecution), S_DescribeNotebookExecutionInput, S_DescribeNotebookExecutionOutput, 0, 200},
+    {T(DescribePersistentAppUI), S_DescribePersistentAppUIInput, S_DescribePersistentAppUIOutput, 0, 200},
+    {T(DescribeReleaseLabel), S_DescribeReleaseLabelInput, S_DescribeReleaseLabelOutput, 0, 200},
+    {T(DescribeSecurityConfiguration), S_DescribeSecurityConfigurationInput, S_DescribeSecurityConfigurationOutput, 0, 200},
+    {T(DescribeStudio), S_DescribeStudioInput, S_DescribeStudioOutput, 0, 200},
+    {T(GetBlockPublicAccessConfiguration), S_GetBlockPublicAccessConfigurationInput, S_GetBlockPublicAccessConfigurationOutput, 0, 200},
+    {T(GetClusterSessionCredentials), S_GetClusterSessionCredentialsInput, S_GetClusterSessionCredentialsOutput, 0, 200},
+    {T(GetOnClusterAppUIPresignedURL), S_GetOnClusterAppUIPresignedURLInput, S_GetOnClusterAppUIPresignedURLOutput, 0, 200},
+    {T(GetPersistentAppUIPresignedURL), S_GetPersistentAppUIPresignedURLInput, S_GetPersistentAppUIPresignedURLOutput, 0, 200},
+    {T(GetSession), S_GetSessionInput, S_GetSessionOutput, 0, 200},
+    {T(GetSessionEndpoint), S_GetSessionEndpointInput, S_GetSessionEndpointOutput, 0, 200},
+    {T(GetStudioSessionMapping), S_GetStudioSessionMappingInput, S_GetStudioSessionMappingOutput, 0, 200},
+    {T(ListNotebookExecutions), S_ListNotebookExecutionsInput, S_ListNotebookExecutionsOutput, 0, 200},
+    {T(ListReleaseLabels), S_ListReleaseLabelsInput, S_ListReleaseLabelsOutput, 0, 200},
+    {T(ListSecurityConfigurations), S_ListSecurityConfigurationsInput, S_ListSecurityConfigurationsOutput, 0, 200},
+    {T(ListSessions), S_ListSessionsInput, S_ListSessionsOutput, 0, 200},
+    {T(ListStudioSessionMappings), S_ListStudioSessionMappingsInput, S_ListStudioSessionMappingsOutput, 0, 200},
+    {T(ListStudios), S_ListStudiosInput, S_ListStudiosOutput, 0, 200},
+    {T(ListSupportedInstanceTypes), S_ListSupportedInstanceTypesInput, S_ListSupportedInstanceTypesOutput, 0, 200},
+    {T(PutBlockPublicAccessConfiguration), S_PutBlockPublicAccessConfigurationInput, S_PutBlockPublicAccessConfigurationOutput, 0, 200},
+    {T(StartNotebookExecution), S_StartNotebookExecutionInput, S_StartNotebookExecutionOutput, 0, 200},
+    {T(StartSession), S_StartSessionInput, S_StartSessionOutput, 0, 200},
+    {T(StopNotebookExecution), S_StopNotebookExecutionInput, 0, 0, 200},
+    {T(TerminateSession), S_TerminateSessionInput, S_TerminateSessionOutput, 0, 200},
+    {T(UpdateStudio), S_UpdateStudioInput, 0, 0, 200},
+    {T(UpdateStudioSessionMapping), S_UpdateStudioSessionMappingInput, 0, 0, 200},
 };
 
 const struct model emr_model = {
@@ -37,5 +1094,5 @@ const struct model emr_model = {
     .shapes = shapes,
     .members = members,
     .operations = operations,
-    .operation_count = 0,
+    .operation_count = 33,
 };

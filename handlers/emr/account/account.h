@@ -30,6 +30,7 @@ struct instance_type {
     bool ebs_only;
     bool arm;
     int first_release; /* The oldest release that runs on it; 0 for any. */
+    bool listed;       /* False: not in the table, but named as AWS names its new families. */
 };
 
 /* False if EMR has no such type. */
