@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "arena.h"
+#include "server/connections.h"
 #include "server/limits.h"
 #include "server/route.h"
 #include "text.h"
@@ -160,6 +161,7 @@ static enum MHD_Result on_progress(void *context, struct MHD_Connection *connect
     struct transfer *transfer = *state;
     if (!transfer)
         return MHD_NO;
+    connections_mark_active(connection);
     if (!transfer->has_headers)
         return on_headers(connection, method, transfer);
     if (*length == 0)
@@ -245,14 +247,18 @@ bool http_start(const char *host, int port)
         return fail_to_listen(host, port, strerror(reason));
 
     /* poll, because under epoll the library leaks connections that close in mid-body. */
+    /* clang-format off */
     server = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-                              on_progress, NULL,                                  //
-                              MHD_OPTION_LISTEN_SOCKET, listener,                 //
-                              MHD_OPTION_URI_LOG_CALLBACK, on_request_line, NULL, //
-                              MHD_OPTION_NOTIFY_COMPLETED, on_end, NULL,          //
-                              MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,       //
-                              MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS,        //
-                              MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_HEAD, MHD_OPTION_END);
+                              on_progress, NULL,
+                              MHD_OPTION_LISTEN_SOCKET, listener,
+                              MHD_OPTION_URI_LOG_CALLBACK, on_request_line, NULL,
+                              MHD_OPTION_NOTIFY_COMPLETED, on_end, NULL,
+                              MHD_OPTION_NOTIFY_CONNECTION, connections_notify, NULL,
+                              MHD_OPTION_CONNECTION_LIMIT, connections_start(),
+                              MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS,
+                              MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_HEAD,
+                              MHD_OPTION_END);
+    /* clang-format on */
     return server || fail_to_listen(host, port, "the HTTP library did not start");
 }
 

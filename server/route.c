@@ -66,22 +66,23 @@ static const char *split_target(struct http_request *request)
     return *query ? percent_decode_form(query + 1, strlen(query + 1), &request->query) : NULL;
 }
 
-static const char *too_large(const struct http_request *request)
+static const char *too_large(size_t limit)
 {
-    return textf("The request body is larger than understudy's limit of %zu MiB",
-                 route_body_limit(request->method, request->target) / MIB(1));
+    return textf("The request body is larger than understudy's limit of %zu MiB", limit / MIB(1));
 }
 
+/* The transport goes by the method alone, so it keeps a large PUT for any service. */
 static bool check_body(const struct call *call)
 {
+    const struct http_request *http = call->http;
     bool is_s3 = call->protocol == PROTOCOL_REST_XML;
-    if (call->http->body_fate == BODY_NO_ROOM)
+    size_t limit = is_s3 ? route_body_limit(http->method, http->target) : MAX_CALL_BODY;
+    if (http->body_fate == BODY_NO_ROOM)
         return fail(call->req, 503, is_s3 ? "SlowDown" : "ServiceUnavailable", NO_ROOM_MESSAGE);
-    if (call->http->body_fate == BODY_TOO_LARGE)
-        return fail(call->req, is_s3 ? 400 : 413,
-                    is_s3 ? "EntityTooLarge" : "RequestEntityTooLarge", "%s",
-                    too_large(call->http));
-    return true;
+    if (http->body_fate == BODY_KEPT && http->body_length <= limit)
+        return true;
+    return fail(call->req, is_s3 ? 400 : 413, is_s3 ? "EntityTooLarge" : "RequestEntityTooLarge",
+                "%s", too_large(limit));
 }
 
 static bool find_handler(struct call *call, const char *service)
@@ -138,7 +139,7 @@ static void answer_control(const struct http_request *request, const char *targe
     if (target_problem)
         reply_error(reply, 400, target_problem);
     else if (request->body_fate == BODY_TOO_LARGE)
-        reply_error(reply, 413, too_large(request));
+        reply_error(reply, 413, too_large(route_body_limit(request->method, request->target)));
     else if (request->body_fate == BODY_NO_ROOM)
         reply_error(reply, 503, NO_ROOM_MESSAGE);
     else

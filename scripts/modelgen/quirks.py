@@ -19,6 +19,9 @@ OPEN_ENUMS = {
     "s3": ("BucketLocationConstraint",),
 }
 
+# AWS's messages list these enums in another order than the model does.
+ENUM_ORDERS = {"emr": {"PlacementGroupStrategy": ["PARTITION", "SPREAD", "NONE", "CLUSTER"]}}
+
 # Numbers whose bounds the handlers check, for the same reason: service, shape, members.
 OPEN_INTEGERS = {
     "emr": {"InstanceFleetModifyConfig": ("TargetOnDemandCapacity", "TargetSpotCapacity")},

@@ -61,6 +61,8 @@ def load_model(service: Service) -> Json:
             shapes[shape]["members"].setdefault(name, member)
     for shape in quirks.OPEN_ENUMS.get(service.name, ()):
         del shapes[shape]["enum"]
+    for shape, values in quirks.ENUM_ORDERS.get(service.name, {}).items():
+        shapes[shape]["enum"] = values
     for shape, names in quirks.OPEN_INTEGERS.get(service.name, {}).items():
         for name in names:
             shapes[shape]["members"][name]["shape"] = "Integer"

@@ -1,0 +1,112 @@
+"""Finding the service, region, account and operation of a call."""
+
+from urllib.parse import urlsplit
+
+import pytest
+
+from support.expect import refused
+
+
+@pytest.mark.behaviour("emr-error-unknown-operation")
+def test_unknown_emr_operation(wire):
+    status, code, message = wire.error(wire.emr("Levitate", {}))
+    assert (status, code) == (400, "UnknownOperationException")
+    assert message.startswith("Could not find operation Levitate")
+
+
+@pytest.mark.parametrize(
+    ("service", "operation", "parameters", "code"),
+    [
+        ("ec2", "describe_transit_gateways", {}, "InvalidAction"),
+        ("iam", "list_saml_providers", {}, "InvalidAction"),
+        ("kms", "generate_random", {}, "UnknownOperationException"),
+        ("s3", "get_object_torrent", {"Bucket": "b", "Key": "k"}, "NotImplemented"),
+        ("s3control", "list_jobs", {"AccountId": "123456789012"}, "NotImplemented"),
+        ("sns", "list_topics", {}, "InvalidAction"),
+        ("dynamodb", "list_tables", {}, "UnknownOperationException"),
+        ("lambda", "list_functions", {}, "UnknownOperationException"),
+        ("route53", "list_hosted_zones", {}, "InvalidAction"),
+    ],
+)
+def test_what_is_not_emulated_says_so_in_its_own_envelope(aws, service, operation, parameters, code):
+    with refused(code, containing="understudy does not emulate", status=400):
+        getattr(aws.client(service), operation)(**parameters)
+
+
+def test_region_comes_from_the_signature(wire):
+    reply = wire.form("Action=DescribeAvailabilityZones", headers=wire.signed("ec2", "eu-west-1"))
+    assert b"eu-west-1a" in reply.body
+
+
+def test_a_region_that_is_no_name_is_refused(wire):
+    reply = wire.form("Action=DescribeVpcs", headers=wire.signed("ec2", "<b>"))
+    assert wire.error(reply)[:2] == (400, "IncompleteSignature")
+
+
+def test_presigned_url_names_account_and_region(server, aws):
+    url = aws.client("ec2", "eu-west-1").generate_presigned_url("describe_security_groups")
+    reply = server.http("GET", f"/?{urlsplit(url).query}")
+    assert f"arn:aws:ec2:eu-west-1:{aws.id}:".encode() in reply.body
+
+
+@pytest.mark.parametrize(
+    ("body", "headers", "expected"),
+    [
+        ("Action=GetCallerIdentity&Version=2011-06-15", {}, b"<Account>123456789012<"),
+        ("Action=DescribeSecurityGroups&Version=2016-11-15", {}, b"<groupName>default<"),
+        ("Action=DescribeSecurityGroups&Version=2014-10-01", {}, b"<groupName>default<"),
+        ("Action=GetCallerIdentity&AWSAccessKeyId=999999999999", {}, b"<Account>999999999999<"),
+        ("{}", {"X-Amz-Target": "ElasticMapReduce.ListClusters"}, b'"Clusters":'),
+    ],
+)
+def test_unsigned_calls_go_by_version_or_target(server, body, headers, expected):
+    assert expected in server.http("POST", "/", body, headers).body
+
+
+def test_a_call_without_an_operation(wire):
+    assert wire.error(wire.form("Version=2016-11-15"))[:2] == (400, "MissingAction")
+
+
+@pytest.mark.parametrize("host", ["{}.localhost:4566", "{}.understudy", "{}.s3.amazonaws.com"])
+def test_bucket_may_be_in_the_host(wire, aws, host):
+    bucket = f"a.b-{aws.id}"
+    hosted = {"Host": host.format(bucket)}
+    assert wire.s3("PUT", "/", headers=hosted).status == 200
+    assert wire.s3("PUT", "/dir/key", b"\0\xff", hosted).status == 200
+    assert wire.s3("GET", f"/{bucket}/dir/key").body == b"\0\xff"
+
+
+def test_head_states_the_length_and_sends_no_body(wire, s3, aws):
+    s3.create_bucket(Bucket=f"b{aws.id}")
+    s3.put_object(Bucket=f"b{aws.id}", Key="a +%/é?", Body=b"12345")
+    for _ in range(2):  # A stray body would spoil the connection for the second call.
+        assert s3.head_object(Bucket=f"b{aws.id}", Key="a +%/é?")["ContentLength"] == 5
+        with refused("404"):
+            s3.head_object(Bucket=f"b{aws.id}", Key="absent")
+
+
+def test_a_subresource_does_not_pass_for_its_bucket(wire, aws):
+    wire.s3("PUT", f"/b{aws.id}")
+    assert wire.error(wire.s3("DELETE", f"/b{aws.id}?versioning"))[:2] == (405, "MethodNotAllowed")
+    assert wire.s3("HEAD", f"/b{aws.id}").status == 200
+
+
+def test_s3_control_is_reached_as_through_a_proxy(wire, server, aws):
+    wire.s3("PUT", f"/b{aws.id}")
+    target = f"http://{aws.id}.127.0.0.1:{server.port}/v20180820/tags/arn%3Aaws%3As3%3A%3A%3Ab{aws.id}"
+    reply = wire.s3("GET", target, headers={"x-amz-account-id": aws.id})
+    assert reply.status == 200
+    assert b"<ListTagsForResourceResult " in reply.body
+
+
+def test_any_service_is_reached_as_through_a_proxy(wire, server):
+    target = f"http://understudy:{server.port}?Action=GetCallerIdentity"
+    assert server.http("GET", target, headers=wire.signed("sts")).status == 200
+
+
+def test_nothing_is_forwarded(wire, start_server):
+    other = start_server()
+    for line in (f"GET {other.url}/_understudy/health", f"CONNECT 127.0.0.1:{other.port}"):
+        reply = wire.read(wire.begin(line, {}))
+        assert reply.status == 403
+        assert "not a proxy" in reply.json()["error"]
