@@ -54,7 +54,9 @@ def load_model(service: Service) -> Json:
     if spec is None or spec.origin is None:
         raise ModelError("botocore is not installed")
     versions = Path(spec.origin).parent / "data" / service.name
-    model: Json = json.loads(gzip.decompress(max(versions.glob("*/service-2.json.gz")).read_bytes()))
+    model: Json = json.loads(
+        gzip.decompress(max(versions.glob("*/service-2.json.gz")).read_bytes())
+    )
     shapes = model["shapes"]
     for shape, members in quirks.UNMODELLED_MEMBERS.get(service.name, {}).items():
         for name, member in members.items():

@@ -48,18 +48,22 @@ static const char *scan(const char *text)
     return NULL;
 }
 
-bool json_decode(struct call *call)
+const char *json_parse_body(const struct http_request *http, cJSON **object)
 {
-    const struct http_request *http = call->http;
     if (!is_text(http->body, http->body_length))
-        return wire_fail_malformed(call, "The request body is not UTF-8 text");
+        return "The request body is not UTF-8 text";
     const char *problem = scan(http->body);
     if (problem)
-        return wire_fail_malformed(call, "%s", problem);
+        return problem;
+    cJSON *value = http->body_length ? json_parse(http->body) : cJSON_CreateObject();
+    if (!cJSON_IsObject(value))
+        return NOT_JSON;
+    *object = value;
+    return NULL;
+}
 
-    cJSON *input = http->body_length ? json_parse(http->body) : cJSON_CreateObject();
-    if (!cJSON_IsObject(input))
-        return wire_fail_malformed(call, NOT_JSON);
-    call->req->input = input;
-    return true;
+bool json_decode(struct call *call)
+{
+    const char *problem = json_parse_body(call->http, &call->req->input);
+    return !problem || wire_fail_malformed(call, "%s", problem);
 }

@@ -32,5 +32,8 @@ bool wire_decode(struct call *call);
 bool wire_fail_malformed(const struct call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 bool wire_fail_unknown_operation(const struct call *call, const char *service);
 
+/* A body that is one JSON object, or empty. Returns NULL, or a sentence on what is wrong. */
+const char *json_parse_body(const struct http_request *http, cJSON **object);
+
 /* Writes the request's `failure` if it has one, and else its `output`. */
 void wire_encode(const struct call *call, struct http_reply *reply);

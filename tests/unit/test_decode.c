@@ -1,4 +1,5 @@
-/* The bytes of requests, paired with the JSON that a handler gets or the error that it is spared. */
+/* The bytes of requests, paired with the JSON that a handler gets or the error that it is spared.
+ */
 #include "tests/unit/unit.h"
 
 #include <string.h>
@@ -47,8 +48,10 @@ static const struct call *decode(struct sent sent)
     *call = (struct call){http, ARENA_NEW(struct request), sent.model, sent.model->protocol,
                           .handler_flags = sent.flags};
     bool is_form = call->protocol == PROTOCOL_EC2 || call->protocol == PROTOCOL_QUERY;
-    if ((!is_form || wire_read_form(call)) && wire_find_operation(call))
+    if ((!is_form || wire_read_form(call)) && wire_find_operation(call)) {
+        assert_non_null(call->operation);
         wire_decode(call);
+    }
     return call;
 }
 
@@ -90,7 +93,8 @@ TEST(ec2_words_its_own_errors)
                  "The parameter Colour is not recognized");
     expect_error(EC2("DescribeSecurityGroups&MaxResults=5x"), "InvalidParameterValue",
                  "Invalid value '5x' for MaxResults");
-    expect_error(EC2("DescribeSecurityGroups&MaxResults=2147483648"), "InvalidParameterValue", NULL);
+    expect_error(EC2("DescribeSecurityGroups&MaxResults=2147483648"), "InvalidParameterValue",
+                 NULL);
     expect_error(EC2("DeleteVpc"), "MissingParameter",
                  "The request must contain the parameter vpcId");
     expect_input(EC2("DescribeSecurityGroups&MaxResults=1"), "{'MaxResults':1}");
@@ -111,6 +115,22 @@ TEST(violations_are_reported_together)
                  "satisfy constraint: Member must have value greater than or equal to 3600; "
                  "Value null at 'assumeRolePolicyDocument' failed to satisfy constraint: Member "
                  "must not be null");
+}
+
+TEST(a_sensitive_value_is_not_echoed)
+{
+    const struct model secretive = {
+        .protocol = PROTOCOL_QUERY,
+        .texts = "\0Log\0Pin",
+        .shapes = (struct shape[]){{SHAPE_STRUCTURE, .member_count = 1},
+                                   {SHAPE_STRING, SENSITIVE | HAS_MIN, .min = 6}},
+        .members = &(struct member){.name = 5, .form_name = 5, .shape = 1},
+        .operations = &(struct model_operation){.name = 1},
+        .operation_count = 1,
+    };
+    expect_error(decode((struct sent){&secretive, "Action=Log&Pin=1234"}), "ValidationError",
+                 "1 validation error detected: Value at 'pin' failed to satisfy constraint: "
+                 "Member must have length greater than or equal to 6");
 }
 
 TEST(handlers_can_take_over_top_level_checks)
@@ -146,33 +166,42 @@ TEST(rest_members_come_from_path_headers_and_body)
 {
     const struct call *call =
         S3("PUT", "/b/dir/a%20b+c", "hello",
-           .headers = {{"X-Amz-Meta-Owner", "me"}, {"expires", "Sat, 07 Oct 2023 19:46:33 GMT"}});
+           .headers = {{"X-Amz-Meta-Owner", "me"},
+                       {"x-amz-object-lock-retain-until-date", "2023-10-07T21:46:33.5+02:00"}});
     expect_input(call, "{'Bucket':'b','Key':'dir/a b+c','Metadata':{'owner':'me'},"
-                       "'Expires':1696707993,'ContentLength':5}");
+                       "'ObjectLockRetainUntilDate':1696707993.5,'ContentLength':5}");
     assert_string_equal(call->req->body.bytes, "hello");
+    expect_input(S3("GET", "/b/k", "", .query = "versionId=1",
+                    .headers = {{"if-modified-since", "Sat, 07 Oct 2023 19:46:33 GMT"}}),
+                 "{'Bucket':'b','Key':'k','VersionId':'1','IfModifiedSince':1696707993}");
 }
 
 TEST(aws_chunked_framing_is_removed)
 {
     const struct call *call =
-        S3("PUT", "/b/k", "3;chunk-signature=0\r\nhel\r\n2\r\nlo\r\n0\r\nx-amz-checksum-crc32:AA==\r\n\r\n",
+        S3("PUT", "/b/k",
+           "3;chunk-signature=0\r\nhel\r\n2\r\nlo\r\n0\r\nx-amz-checksum-crc32:AA==\r\n\r\n",
            .headers = {{"x-amz-content-sha256", "STREAMING-UNSIGNED-PAYLOAD-TRAILER"},
                        {"Content-Encoding", "gzip,aws-chunked"}});
     expect_input(call, "{'Bucket':'b','Key':'k','ContentLength':5,'ContentEncoding':'gzip',"
                        "'ChecksumCRC32':'AA=='}");
     assert_string_equal(call->req->body.bytes, "hello");
-    expect_error(S3("PUT", "/b/k", "ff\r\nshort\r\n", .headers = {{"x-amz-content-sha256", "STREAMING-"}}),
-                 "IncompleteBody", NULL);
+    expect_error(
+        S3("PUT", "/b/k", "ff\r\nshort\r\n", .headers = {{"x-amz-content-sha256", "STREAMING-"}}),
+        "IncompleteBody", NULL);
 }
 
 TEST(rest_xml_has_flattened_lists_and_attributes)
 {
-    expect_input(S3("POST", "/b", "<Delete><Object><Key>a&amp;</Key></Object><Quiet>true</Quiet>"
-                                  "<Object><Key> </Key></Object></Delete>", .query = "delete"),
+    expect_input(S3("POST", "/b",
+                    "<Delete><Object><Key>a&amp;</Key></Object><Quiet>true</Quiet>"
+                    "<Object><Key> </Key></Object></Delete>",
+                    .query = "delete"),
                  "{'Bucket':'b','Delete':{'Objects':[{'Key':'a&'},{'Key':' '}],'Quiet':true}}");
-    expect_input(S3("PUT", "/", quoted("<P><AccessControlList><Grant><Grantee xmlns:xsi='x:x' "
-                                       "xsi:type='Group'><URI>u</URI></Grantee></Grant>"
-                                       "</AccessControlList></P>"),
+    expect_input(S3("PUT", "/",
+                    quoted("<P><AccessControlList><Grant><Grantee xmlns:xsi='x:x' "
+                           "xsi:type='Group'><URI>u</URI></Grantee></Grant>"
+                           "</AccessControlList></P>"),
                     .query = "acl", .host = "my.bucket.localhost:4566"),
                  "{'Bucket':'my.bucket','AccessControlPolicy':{'Grants':[{'Grantee':"
                  "{'Type':'Group','URI':'u'}}]}}");
@@ -183,6 +212,7 @@ RUN_TESTS(cmocka_unit_test(ec2_forms_nest_in_any_order),
           cmocka_unit_test(ec2_words_its_own_errors),
           cmocka_unit_test(query_lists_have_a_member_segment),
           cmocka_unit_test(violations_are_reported_together),
+          cmocka_unit_test(a_sensitive_value_is_not_echoed),
           cmocka_unit_test(handlers_can_take_over_top_level_checks),
           cmocka_unit_test(json_keeps_only_top_level_unknown_members),
           cmocka_unit_test(json_that_cjson_would_mangle_is_refused),

@@ -17,6 +17,7 @@ static struct http_reply expect_bytes(const struct model *model, const char *ope
                         .protocol = model->protocol,
                         .operation_name = operation,
                         .operation = model_operation(model, operation)};
+    assert_non_null(call.operation);
     struct http_reply reply = {.body.limit = 1000};
     wire_encode(&call, &reply);
     const char *sent = arena_copy(reply.body.data, reply.body.length);

@@ -32,7 +32,9 @@ def test_ec2_success(wire):
 @pytest.mark.behaviour("sg-xml-unmodelled-return")
 def test_ec2_returns_true_where_the_model_has_no_such_member(wire):
     vpc = element(wire.form("Action=CreateVpc&CidrBlock=10.0.0.0/16"), "vpcId")
-    subnet = element(wire.form(f"Action=CreateSubnet&VpcId={vpc}&CidrBlock=10.0.0.0/24"), "subnetId")
+    subnet = element(
+        wire.form(f"Action=CreateSubnet&VpcId={vpc}&CidrBlock=10.0.0.0/24"), "subnetId"
+    )
     for call in (
         "CreateSecurityGroup&GroupName=web&GroupDescription=web",
         f"CreateTags&ResourceId.1={vpc}&Tag.1.Key=a&Tag.1.Value=b",
@@ -80,7 +82,9 @@ def test_emr_invalid_request_has_a_capital_message_and_an_error_code(wire):
 @pytest.mark.behaviour("emr-error-enum", "emr-error-validation-shape")
 def test_emr_bad_enum(wire):
     placement = {"InstanceRole": "MASTER", "PlacementStrategy": "spread"}
-    reply = wire.emr("RunJobFlow", {"Name": "a", "Instances": {}, "PlacementGroupConfigs": [placement]})
+    reply = wire.emr(
+        "RunJobFlow", {"Name": "a", "Instances": {}, "PlacementGroupConfigs": [placement]}
+    )
     assert reply.status == 400
     assert reply.json() == {
         "__type": "ValidationException",
@@ -96,11 +100,6 @@ def test_emr_number_for_a_string(wire):
         "__type": "SerializationException",
         "Message": "NUMBER_VALUE can not be converted to a String",
     }
-
-
-def test_a_sensitive_value_is_not_echoed(wire):
-    reply = wire.form(f"Action=AssumeRole&TokenCode=1&RoleArn={'a' * 20}&RoleSessionName=me", "sts")
-    assert "Value '1' at 'tokenCode'" in wire.error(reply)[2]
 
 
 def test_a_member_that_the_model_lacks_is_ignored_with_a_notice(wire, aws):

@@ -36,7 +36,11 @@ def test_only_s3_takes_a_large_put(wire, server, aws):
 
 @pytest.mark.parametrize(
     ("line", "length", "status"),
-    [("POST /", 4 * MIB, 413), ("PUT /b/k", 64 * MIB, 400), ("PUT /_understudy/snapshot", 256 * MIB, 413)],
+    [
+        ("POST /", 4 * MIB, 413),
+        ("PUT /b/k", 64 * MIB, 400),
+        ("PUT /_understudy/snapshot", 256 * MIB, 413),
+    ],
 )
 def test_client_that_asks_first_is_refused_before_it_sends(wire, line, length, status):
     reply = wire.read(wire.begin(line, {"Content-Length": length + 1, "Expect": "100-continue"}))
@@ -142,7 +146,9 @@ def test_slow_and_idle_clients_stall_nobody(wire):
 def test_quietest_connection_makes_room_for_a_new_one(private_wire, files, limit):
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
-    wire = private_wire(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (files, files)))
+    wire = private_wire(
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))
+    )
     idle = [wire.connect() for _ in range(limit + 50)]
     assert wire.group_names() == {"default"}
     assert idle[50].recv(1) == b""

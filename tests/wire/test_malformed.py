@@ -7,7 +7,8 @@ TAG = b"&TagSpecification.1.ResourceType=security-group&TagSpecification.1.Tag.1
 
 
 @pytest.mark.parametrize(
-    "text", [b"%", b"%4", b"%zz", b"a%00b", b"a\0b", b"%01", b"%FF", b"%C0%AF", b"%ED%A0%80", b"%EF%BF%BE"]
+    "text",
+    [b"%", b"%4", b"%zz", b"a%00b", b"a\0b", b"%01", b"%FF", b"%C0%AF", b"%ED%A0%80", b"%EF%BF%BE"],
 )
 def test_form_value_that_is_no_text(wire, text):
     status, code, message = wire.error(wire.form(CREATE + TAG + text))
@@ -66,7 +67,7 @@ def test_xml_that_does_not_parse(wire, s3, aws, document):
 
 @pytest.mark.parametrize(
     ("key", "headers"),
-    [("%FF", {}), ("%00", {}), ("k", {"x-amz-meta-a": "\xff"}), ("k", {"Expires": "soon"})],
+    [("%FF", {}), ("%00", {}), ("k", {"x-amz-meta-a": "\xff"}), ("k", {"x-amz-acl": "open"})],
 )
 def test_rest_binding_that_is_no_value(wire, s3, aws, key, headers):
     s3.create_bucket(Bucket=f"b{aws.id}")

@@ -21,16 +21,25 @@ def test_unknown_emr_operation(wire):
         ("iam", "list_saml_providers", {}, "InvalidAction"),
         ("kms", "generate_random", {}, "UnknownOperationException"),
         ("s3", "get_object_torrent", {"Bucket": "b", "Key": "k"}, "NotImplemented"),
-        ("s3control", "list_jobs", {"AccountId": "123456789012"}, "NotImplemented"),
         ("sns", "list_topics", {}, "InvalidAction"),
         ("dynamodb", "list_tables", {}, "UnknownOperationException"),
         ("lambda", "list_functions", {}, "UnknownOperationException"),
         ("route53", "list_hosted_zones", {}, "InvalidAction"),
     ],
 )
-def test_what_is_not_emulated_says_so_in_its_own_envelope(aws, service, operation, parameters, code):
+def test_what_is_not_emulated_says_so_in_its_own_envelope(
+    aws, service, operation, parameters, code
+):
     with refused(code, containing="understudy does not emulate", status=400):
         getattr(aws.client(service), operation)(**parameters)
+
+
+def test_unknown_s3_control_operation(wire):
+    assert wire.error(wire.s3("GET", "/v20180820/jobs")) == (
+        400,
+        "NotImplemented",
+        "understudy does not emulate S3 Control's GET /v20180820/jobs",
+    )
 
 
 def test_region_comes_from_the_signature(wire):
@@ -93,7 +102,9 @@ def test_a_subresource_does_not_pass_for_its_bucket(wire, aws):
 
 def test_s3_control_is_reached_as_through_a_proxy(wire, server, aws):
     wire.s3("PUT", f"/b{aws.id}")
-    target = f"http://{aws.id}.127.0.0.1:{server.port}/v20180820/tags/arn%3Aaws%3As3%3A%3A%3Ab{aws.id}"
+    target = (
+        f"http://{aws.id}.127.0.0.1:{server.port}/v20180820/tags/arn%3Aaws%3As3%3A%3A%3Ab{aws.id}"
+    )
     reply = wire.s3("GET", target, headers={"x-amz-account-id": aws.id})
     assert reply.status == 200
     assert b"<ListTagsForResourceResult " in reply.body
