@@ -44,21 +44,11 @@ struct resource *s3_require_bucket_named(struct request *req, const char *name)
     return NULL;
 }
 
-/* SDKs add these unasked, against damage on the way, so they are not worth a notice. */
-static void accept_transport_checksums(const cJSON *in)
-{
-    JSON_EACH (member, in)
-        if (text_starts(member->string, "Checksum") ||
-            TEXT_IS_ONE_OF(member->string, "ContentMD5", "ContentLength"))
-            json_get(in, member->string);
-}
-
 struct resource *s3_require_bucket(struct request *req, const cJSON *in)
 {
     const char *expected_owner = json_nonempty(in, "ExpectedBucketOwner");
     struct resource *bucket = s3_require_bucket_named(req, json_string(in, "Bucket"));
 
-    accept_transport_checksums(in);
     if (bucket && expected_owner && !text_equal(expected_owner, req->account)) {
         fail(req, ERR_ACCESS_DENIED, "Access Denied");
         return NULL;
