@@ -79,7 +79,9 @@ static bool is_bucket_name(const char *name)
 /* The region in which the bucket is to be, or NULL. */
 static const char *require_location(struct request *req, const char *constraint)
 {
-    if (text_equal(constraint, CLASSIC_REGION)) {
+    bool region_like =
+        text_equal(constraint, "EU") || text_made_of(constraint, LOWER_CASE DIGITS "-");
+    if (constraint && (!region_like || text_equal(constraint, CLASSIC_REGION))) {
         fail(req, 400, "InvalidLocationConstraint",
              "The specified location-constraint is not valid");
         return NULL;

@@ -26,11 +26,14 @@ bool s3_check_encryption(struct request *req, const struct resource *bucket, cJS
         return fail(req, ERR_MALFORMED_XML);
     cJSON *rule = json_first(json_get(value, "Rules"));
     const cJSON *by_default = json_get(rule, "ApplyServerSideEncryptionByDefault");
-    if (json_nonempty(by_default, "KMSMasterKeyID") &&
-        !text_starts(json_string(by_default, "SSEAlgorithm"), "aws:kms"))
+    const char *key_id = json_nonempty(by_default, "KMSMasterKeyID");
+    if (key_id && !text_starts(json_string(by_default, "SSEAlgorithm"), "aws:kms"))
         return fail(req, ERR_INVALID_ARGUMENT,
                     "a KMSMasterKeyID is not applicable if the default sse algorithm is not "
                     "aws:kms or aws:kms:dsse");
+    /* The key's id goes out in a header with every object. */
+    if (key_id && !text_made_of(key_id, UPPER_CASE LOWER_CASE DIGITS ":/_-"))
+        return fail(req, ERR_INVALID_ARGUMENT, "KMSMasterKeyID is not a key's id, alias or ARN");
     default_to_false(rule, "BucketKeyEnabled");
     return true;
 }

@@ -67,8 +67,9 @@ def test_the_location_must_match_the_region(aws):
 
 @pytest.mark.behaviour("s3-location")
 def test_us_east_1_takes_no_constraint_and_allows_creating_again(s3, bucket):
-    with refused("InvalidLocationConstraint"):
-        s3.create_bucket(Bucket=f"{bucket}-2", **in_region("us-east-1"))
+    for constraint in ("us-east-1", "not\na region"):
+        with refused("InvalidLocationConstraint"):
+            s3.create_bucket(Bucket=f"{bucket}-2", **in_region(constraint))
     s3.create_bucket(Bucket=bucket)
     assert len(s3.list_buckets()["Buckets"]) == 1
 

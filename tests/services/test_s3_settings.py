@@ -108,6 +108,17 @@ def test_a_new_bucket_is_private_and_encrypted(s3, bucket):
     assert get(s3, bucket, "bucket_encryption") == {"Rules": [rule]}
 
 
+@pytest.mark.parametrize(("algorithm", "key"), [("AES256", "key"), ("aws:kms", "key\nx: y")])
+def test_a_kms_key_that_cannot_apply_is_refused(s3, bucket, algorithm, key):
+    before = get(s3, bucket, "bucket_encryption")
+    rule = {
+        "ApplyServerSideEncryptionByDefault": {"SSEAlgorithm": algorithm, "KMSMasterKeyID": key}
+    }
+    with refused("InvalidArgument", containing="KMSMasterKeyID"):
+        put(s3, bucket, "bucket_encryption", {"Rules": [rule]})
+    assert get(s3, bucket, "bucket_encryption") == before
+
+
 def test_lifecycle_rules_have_distinct_ids(s3, bucket):
     unnamed = {key: value for key, value in EXPIRY.items() if key != "ID"}
     put(s3, bucket, "bucket_lifecycle_configuration", {"Rules": [unnamed, unnamed]})

@@ -80,8 +80,6 @@ def test_a_session_lasts_no_longer_than_its_role_allows(server, aws, sts, iam, r
 
     iam.update_role(RoleName=role, MaxSessionDuration=7200)
     session = assume(sts, aws.id, role, DurationSeconds=7200)
-    assert (
-        session["Credentials"]["Expiration"] - datetime.now(UTC)
-    ).total_seconds() > 3600
+    assert (session["Credentials"]["Expiration"] - datetime.now(UTC)).total_seconds() > 3600
     with refused("ValidationError", containing="role chaining"):
         assume(caller_with(server, session).client("sts"), aws.id, role, DurationSeconds=7200)
