@@ -21,6 +21,12 @@ size_t text_characters(const char *text);
 bool text_to_int(const char *text, int64_t *value);
 uint64_t text_hash(const char *text);
 
+/* UTF-8 without a NUL. */
+bool is_text(const char *bytes, size_t length);
+/* Also without the characters that XML cannot carry. */
+bool is_xml_text(const char *bytes, size_t length);
+bool is_xml_character(uint32_t character);
+
 /* EC2's wildcards: `*` is any run, `?` is one character or none, `\` makes the next literal. */
 bool wildcard_match(const char *pattern, const char *text);
 bool has_wildcards(const char *pattern);

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "server/wire/percent.h"
-#include "server/wire/scalars.h"
 #include "settings.h"
 #include "text.h"
 
@@ -41,7 +40,8 @@ static struct scope find_scope(const struct http_request *http)
     const char *credential = authorization ? strstr(authorization, "Credential=") : NULL;
     if (credential)
         return parse_scope(credential + strlen("Credential="));
-    if (text_starts(authorization, "AWS ")) { /* S3's older signature: "AWS KEY:SIGNATURE". */
+    if (authorization &&
+        text_starts(authorization, "AWS ")) { /* S3's older signature: "AWS KEY:SIGNATURE". */
         const char *key = authorization + strlen("AWS ");
         return (struct scope){.access_key = arena_copy(key, strcspn(key, ":")), .service = "s3"};
     }

@@ -68,6 +68,7 @@ static enum MHD_Result collect_header(void *context, enum MHD_ValueKind kind, co
     return MHD_YES;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the library gives the signature. */
 static ssize_t no_content(void *context, uint64_t position, char *bytes, size_t room)
 {
     (void)context;

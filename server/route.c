@@ -11,7 +11,6 @@
 #include "server/guard.h"
 #include "server/limits.h"
 #include "server/wire/percent.h"
-#include "server/wire/scalars.h"
 #include "service.h"
 #include "text.h"
 

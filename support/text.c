@@ -59,6 +59,31 @@ bool text_to_int(const char *text, int64_t *value)
 }
 
 /* FNV-1a. */
+bool is_text(const char *bytes, size_t length)
+{
+    return !memchr(bytes, '\0', length) && !u8_check((const uint8_t *)bytes, length);
+}
+
+bool is_xml_character(uint32_t character)
+{
+    if (character < ' ')
+        return character == '\t' || character == '\n' || character == '\r';
+    return character != 0xFFFE && character != 0xFFFF;
+}
+
+bool is_xml_text(const char *bytes, size_t length)
+{
+    const uint8_t *end = (const uint8_t *)bytes + length;
+    for (const uint8_t *at = (const uint8_t *)bytes; at < end;) {
+        ucs4_t character = *at;
+        int size = character < 0x80 ? 1 : u8_mbtoucr(&character, at, (size_t)(end - at));
+        if (size < 0 || !is_xml_character(character))
+            return false;
+        at += size;
+    }
+    return true;
+}
+
 uint64_t text_hash(const char *text)
 {
     uint64_t hash = 0xcbf29ce484222325U;

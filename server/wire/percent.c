@@ -6,6 +6,7 @@
 #include "arena.h"
 #include "server/limits.h"
 #include "server/wire/scalars.h"
+#include "text.h"
 
 static int hex_value(char digit)
 {

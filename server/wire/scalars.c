@@ -1,4 +1,4 @@
-/* Reads and writes single values, and decides what counts as text. */
+/* Reads and writes single values. */
 #include "server/wire/scalars.h"
 
 #include <math.h>
@@ -15,33 +15,8 @@
 #define EXCERPT_BYTES 1024
 #define HTTP_DATE "%a, %d %b %Y %H:%M:%S GMT"
 #define LAST_SECOND 253402300799.0         /* Of the year 9999. */
-#define FIRST_SECOND -62135596800.0        /* Of the year 1. */
+#define FIRST_SECOND (-62135596800.0)      /* Of the year 1. */
 #define LARGEST_LONG 9223372036854774784.0 /* The last double below 2^63. */
-
-bool is_text(const char *bytes, size_t length)
-{
-    return !memchr(bytes, '\0', length) && !u8_check((const uint8_t *)bytes, length);
-}
-
-bool is_xml_character(uint32_t character)
-{
-    if (character < ' ')
-        return character == '\t' || character == '\n' || character == '\r';
-    return character != 0xFFFE && character != 0xFFFF;
-}
-
-bool is_xml_text(const char *bytes, size_t length)
-{
-    const uint8_t *end = (const uint8_t *)bytes + length;
-    for (const uint8_t *at = (const uint8_t *)bytes; at < end;) {
-        ucs4_t character = *at;
-        int size = character < 0x80 ? 1 : u8_mbtoucr(&character, at, (size_t)(end - at));
-        if (size < 0 || !is_xml_character(character))
-            return false;
-        at += size;
-    }
-    return true;
-}
 
 const char *excerpt(const char *text)
 {

@@ -4,11 +4,6 @@
 #include "json.h"
 #include "server/wire/model.h"
 
-/* UTF-8 without a NUL. */
-bool is_text(const char *bytes, size_t length);
-/* Also without the characters that XML cannot carry. */
-bool is_xml_text(const char *bytes, size_t length);
-bool is_xml_character(uint32_t character);
 /* A client's text, cut to a length that is fit for a message. */
 const char *excerpt(const char *text);
 

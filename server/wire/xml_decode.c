@@ -5,6 +5,7 @@
 #include "server/limits.h"
 #include "server/wire/protocols.h"
 #include "server/wire/scalars.h"
+#include "text.h"
 
 /* Above the length of an object's key, which may be made of them. */
 #define MAX_EQUALS_SIGNS_IN_A_ROW 1100

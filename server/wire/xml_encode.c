@@ -6,6 +6,7 @@
 #include <unistr.h>
 
 #include "server/wire/scalars.h"
+#include "text.h"
 
 #define REPLACEMENT_CHARACTER 0xFFFD
 
