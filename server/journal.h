@@ -16,4 +16,6 @@ struct answered_call {
     const struct request *request;
 };
 
+/* Call once the state is loaded: the groups that exist now are those whose changes are summed. */
+void journal_start(void);
 void journal_record(const struct answered_call *call);

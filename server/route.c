@@ -10,6 +10,7 @@
 #include "server/control/control.h"
 #include "server/guard.h"
 #include "server/limits.h"
+#include "server/throttle.h"
 #include "server/wire/percent.h"
 #include "service.h"
 #include "text.h"
@@ -114,7 +115,8 @@ static void answer_call(const struct http_request *request, const char *target_p
     const char *service;
     if (identify_call(&call, &service) &&
         (!target_problem || wire_fail_malformed(&call, "%s", target_problem)) &&
-        check_body(&call) && find_handler(&call, service) && wire_decode(&call))
+        check_body(&call) && find_handler(&call, service) && wire_decode(&call) &&
+        throttle_admit(&req))
         dispatch(&req);
     wire_encode(&call, reply);
 
@@ -128,6 +130,7 @@ static void answer_call(const struct http_request *request, const char *target_p
         .duration_us = microseconds() - start,
         .request = &req,
     };
+    journal_record(&answered);
     if (call_observer)
         call_observer(&answered);
 }

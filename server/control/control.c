@@ -1,67 +1,153 @@
-/* The control routes. */
+/* The table of control routes, and the checks that all of them share. */
 #include "server/control/control.h"
 
-#include "clock.h"
-#include "notices.h"
+#include <string.h>
+
+#include "server/control/routes.h"
+#include "server/wire/scalars.h"
 #include "service.h"
 #include "text.h"
 
-static void list_notices(const char *account, cJSON *list)
+#define TAKES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const struct route {
+    const char *method;
+    const char *name;
+    control_handler *handle;
+    const char *const *parameters;
+} routes[] = {
+    {"GET", "health", get_health},
+    {"GET", "notices", get_notices, TAKES("account", "region")},
+    {"GET", "requests", get_requests,
+     TAKES("account", "region", "service", "operation", "resource", "outcome", "after", "limit")},
+    {"GET", "changes", get_changes, TAKES("account")},
+    {"POST", "reset", post_reset, TAKES("account")},
+    {"GET", "snapshot", get_snapshot},
+    {"PUT", "snapshot", put_snapshot},
+    {"POST", "clock", post_clock},
+    {"POST", "faults", post_faults, TAKES("account")},
+    {"DELETE", "faults", delete_faults, TAKES("account")},
+};
+
+bool refuse(const struct control_call *call, int status, const char *format, ...)
 {
-    for (const struct posted_notice *posted = notices_posted(); posted; posted = posted->next) {
-        if (account && !text_equal(account, posted->account))
-            continue;
-        cJSON *entry = json_append_object(list);
-        json_set_string(entry, "id", posted->notice.id);
-        json_set_string(entry, "level", posted->notice.level == NOTICE_INFO ? "info" : "warning");
-        json_set_string(entry, "resource", posted->notice.resource);
-        json_set_string(entry, "operation", posted->operation);
-        json_set_string(entry, "message", posted->notice.message);
-        json_set_string(entry, "fix", posted->notice.fix);
-        json_set_string(entry, "account", posted->account);
-        json_set_string(entry, "region", posted->region);
-        json_set_int(entry, "count", posted->count);
+    va_list args;
+    va_start(args, format);
+    reply_error(call->reply, status, vtextf(format, args));
+    va_end(args);
+    return false;
+}
+
+bool refuse_for_storage(const struct control_call *call)
+{
+    return refuse(call, 500, "understudy could not use its database: %s", store_error());
+}
+
+static const char *joined(const char *list, const char *name)
+{
+    return list ? textf("%s, %s", list, name) : name;
+}
+
+static bool refuse_unknown(const struct control_call *call, const char *what, const char *name,
+                           const char *const *known)
+{
+    const char *list = NULL;
+    for (; known && *known; known++)
+        list = joined(list, *known);
+    return refuse(call, 400, "unknown %s '%s'; this route takes %s", what, name,
+                  list ? list : "none");
+}
+
+/* ---- Bodies ---- */
+
+const cJSON *require_body_of(const struct control_call *call, const char *const *members)
+{
+    const struct http_request *request = call->request;
+    const cJSON *body = json_parse(request->body);
+    if (!is_text(request->body, request->body_length) || !cJSON_IsObject(body)) {
+        refuse(call, 400, "the body must be one JSON object, in UTF-8");
+        return NULL;
     }
+    JSON_EACH (member, body) {
+        if (!text_among(member->string, members)) {
+            refuse_unknown(call, "member", member->string, members);
+            return NULL;
+        }
+        if (json_get(body, member->string) != member) {
+            refuse(call, 400, "'%s' is given twice", member->string);
+            return NULL;
+        }
+    }
+    return body;
 }
 
-static bool reset(void *account)
+bool require_no_body(const struct control_call *call)
 {
-    store_reset(account);
-    notices_clear(account);
-    return true;
+    const cJSON *body = json_parse(call->request->body);
+    return call->request->body_length == 0 || (cJSON_IsObject(body) && !json_first(body)) ||
+           refuse(call, 400, "this route takes no body; name an account with ?account=");
 }
 
-static bool advance(void *seconds)
+/* ---- Routing ---- */
+
+/* A misspelt ?account= must not reset every account. */
+static bool check_query(const struct control_call *call, const struct route *route)
 {
-    clock_store_advance((int64_t)(*(double *)seconds * 1000));
-    return true;
+    for (const struct http_field *field = call->request->query; field; field = field->next) {
+        if (!text_among(field->name, route->parameters))
+            return refuse_unknown(call, "parameter", field->name, route->parameters);
+        if (!*field->value)
+            return refuse(call, 400, "'%s' needs a value", field->name);
+        if (field_value(field->next, field->name))
+            return refuse(call, 400, "'%s' is given twice", field->name);
+    }
+    return !call->account || is_account_id(call->account) ||
+           refuse(call, 400, "'account' must be twelve digits, not '%s'", call->account);
+}
+
+static void run_route(const struct control_call *call, const struct route *route)
+{
+    if (!check_query(call, route))
+        return;
+    /* What is due raises its notices and takes its faults first. If the database has failed, the
+     * routes that need it say so themselves, and a reset or a restore may yet mend it. */
+    dispatch_catch_up();
+
+    cJSON *out = cJSON_CreateObject();
+    if (route->handle(call, out) && !call->reply->status)
+        reply_json(call->reply, 200, out);
 }
 
 void control_route(const struct http_request *request, struct http_reply *reply)
 {
-    const char *route = textf("%s %s", request->method, request->path);
-    const char *account = http_query(request, "account");
-    double seconds = json_number(json_parse(request->body), "advance", -1);
-    cJSON *answer = cJSON_CreateObject();
-    bool done = true;
-    if (text_equal(route, "GET " CONTROL_PREFIX "/health")) {
-        json_set_string(answer, "status", "ok");
-        json_set_string(answer, "version", UNDERSTUDY_VERSION);
-    } else if (text_equal(route, "GET " CONTROL_PREFIX "/notices")) {
-        done = dispatch_catch_up();
-        list_notices(account, json_array_at(answer, "notices"));
-    } else if (text_equal(route, "POST " CONTROL_PREFIX "/reset")) {
-        done = store_transaction(reset, (void *)account) == STORE_COMMITTED && dispatch_start();
-    } else if (text_equal(route, "POST " CONTROL_PREFIX "/clock") && seconds >= 0 &&
-               seconds < 1e9) {
-        done = store_transaction(advance, &seconds) == STORE_COMMITTED && dispatch_start() &&
-               dispatch_catch_up();
-    } else {
-        reply_error(reply, 400, "No control route takes this request");
+    const struct control_call call = {request, reply, http_query(request, "account"),
+                                      http_query(request, "region")};
+    const char *method = text_equal(request->method, "HEAD") ? "GET" : request->method;
+
+    reply_header(reply, "Cache-Control", "no-store");
+    if (TEXT_IS_ONE_OF(request->path, "/", CONTROL_PREFIX)) {
+        reply_header(reply, "Location", CONTROL_PREFIX "/");
+        reply->status = 302;
         return;
     }
-    if (done)
-        reply_json(reply, 200, answer);
-    else
-        reply_error(reply, 500, store_error());
+
+    const char *name = request->path + strlen(CONTROL_PREFIX "/");
+    if (text_equal(method, "GET") && serve_page_file(name, reply))
+        return;
+    const char *allowed = NULL;
+    for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
+        if (!text_equal(route->name, name))
+            continue;
+        if (text_equal(route->method, method)) {
+            run_route(&call, route);
+            return;
+        }
+        allowed = joined(allowed, route->method);
+    }
+    if (allowed) {
+        reply_header(reply, "Allow", allowed);
+        refuse(&call, 405, "this route takes %s", allowed);
+    } else {
+        refuse(&call, 404, "there is no such control route; docs/control-routes.md lists them");
+    }
 }
