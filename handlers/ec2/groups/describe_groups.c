@@ -1,6 +1,4 @@
 /* DescribeSecurityGroups and GetSecurityGroupsForVpc. */
-#include <string.h>
-
 #include "handlers/core/lag.h"
 #include "handlers/ec2/describe.h"
 #include "handlers/ec2/groups/associations.h"
@@ -165,18 +163,11 @@ static const struct listing group_for_vpc_listing = {
     .render = render_group_for_vpc,
 };
 
-/* Every long id that AWS hands out has 0 for its first digit, and this operation knows it. */
-static bool could_be_vpc_id(const char *id)
-{
-    return is_well_formed_id(&vpc_kind, id) &&
-           (strlen(id) == strlen("vpc-12345678") || text_starts(id, "vpc-0"));
-}
-
 bool ec2_get_security_groups_for_vpc(struct request *req, const cJSON *in, cJSON *out)
 {
     const char *vpc_id = json_string(in, "VpcId");
     if (!resource_find(req, &vpc_kind, vpc_id))
-        return could_be_vpc_id(vpc_id) ? fail_not_found(req, &vpc_kind, vpc_id)
+        return could_be_issued(&vpc_kind, vpc_id) ? fail_not_found(req, &vpc_kind, vpc_id)
                                        : fail(req, 400, "InvalidVpcId.Malformed",
                                               "The vpc ID '%s' is malformed", vpc_id);
 

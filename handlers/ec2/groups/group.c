@@ -39,15 +39,20 @@ struct resource *group_named(struct request *req, const char *vpc_id, const char
 
 /* ---- Birth and death ---- */
 
-struct resource *group_insert(struct request *req, const char *id, const char *vpc_id,
-                              const char *name, const char *description)
+void group_set_identity(struct resource *group, const char *vpc_id, const char *name, const char *description)
 {
-    struct resource *group = resource_new(req, &security_group_kind, id);
     group->name = name;
     group->parent = vpc_id;
     json_set_string(group->doc, "GroupName", name);
     json_set_string(group->doc, "Description", description);
     json_set_string(group->doc, "VpcId", vpc_id);
+}
+
+struct resource *group_insert(struct request *req, const char *id, const char *vpc_id,
+                              const char *name, const char *description)
+{
+    struct resource *group = resource_new(req, &security_group_kind, id);
+    group_set_identity(group, vpc_id, name, description);
     json_set_string(group->doc, "OwnerId", req->account);
     json_set_string(group->doc, "SecurityGroupArn",
                     regional_arn(req, "ec2", security_group_kind.type, group->id));

@@ -35,21 +35,15 @@ void journal_rule_change(struct request *req, const struct resource *group, cons
     req->rule_changes = change;
 }
 
-static bool just_gained_ingress(const struct request *req, const struct resource *group)
-{
-    const struct rule_change *last = req->rule_changes;
-    return last && last->added && !last->rule.egress && last->rule.group == group->key;
-}
-
 void rule_add(struct request *req, const struct resource *group, struct rule *rule)
 {
     if (!rule->id)
-        rule->id = random_text("sgr-0", LOWER_HEX, 16);
+        rule->id = new_ec2_id(rule_kind.id_prefix);
     rule->tenant = group->tenant;
     rule->group = group->key;
     rule->created = req->now;
     store_insert_rule(rule);
-    if (!rule->egress && !just_gained_ingress(req, group))
+    if (!rule->egress)
         notice_withdraw(req, "sg-left-without-ingress", group->id);
     journal_rule_change(req, group, rule, true);
 }
