@@ -170,5 +170,7 @@ void store_delete_rule(const struct rule *rule);
 struct rule *store_find_rule(int64_t tenant, const char *id);
 struct rule *store_rules_of(int64_t group);
 struct rule *store_rules_page(int64_t tenant, int64_t after, int limit);
+struct rule *store_rules_tagged(int64_t tenant, const char *key, const char *value, int64_t after,
+                                int limit);
 /* The rules, of any tenant, whose source is this group or prefix list. */
 struct rule *store_rules_naming(const char *source_id);

@@ -6,11 +6,11 @@
 #include <libxml/encoding.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistr.h>
 
 #include "buffer.h"
 #include "handlers/ec2/errors.h"
 #include "handlers/ec2/groups/listed.h"
+#include "server/wire/scalars.h"
 
 #define MAX_FILE_MIB 256
 #define COMMAND "`aws ec2 describe-security-groups --output json`"
@@ -42,7 +42,8 @@ static const char *read_bytes(const char *path, struct buffer *bytes)
     fclose(file);
     if (bytes->overflowed)
         return textf("it is larger than %d MiB", MAX_FILE_MIB);
-    return problem || bytes->length ? problem : "it is empty; the command that wrote it may have failed";
+    return problem || bytes->length ? problem
+                                    : "it is empty; the command that wrote it may have failed";
 }
 
 /* UTF-8 in the arena, or NULL. libxml2 reads the byte-order mark and converts with its own tables,
@@ -60,7 +61,7 @@ static const char *decode(const struct buffer *bytes)
     const xmlChar *utf8 = xmlBufferContent(converter ? out : in);
     size_t length = (size_t)xmlBufferLength(converter ? out : in);
     const char *text =
-        whole && !u8_check(utf8, length) && !memchr(utf8, 0, length) ? arena_copy(utf8, length) : NULL;
+        whole && is_text((const char *)utf8, length) ? arena_copy(utf8, length) : NULL;
     xmlCharEncCloseFunc(converter);
     xmlBufferFree(in);
     xmlBufferFree(out);
@@ -114,6 +115,25 @@ static const char *why_not_json(const char *text)
                  line_at(text, stop));
 }
 
+/* cJSON ends a string at an escaped NUL or a broken escape, without a word. */
+static bool check_escapes(struct load *load, const char *path, const char *text)
+{
+    for (const char *at = strchr(text, '\\'); at && at[1]; at = strchr(at + 2, '\\'))
+        if (at[1] == 'u' && (strspn(at + 2, LOWER_HEX "ABCDEF") < 4 || text_starts(at + 2, "0000")))
+            return refuse(
+                load, path,
+                textf("line %d has a \\u escape that stands for no character", line_at(text, at)));
+    return true;
+}
+
+static bool holds_only_xml_text(const cJSON *value)
+{
+    JSON_EACH (item, value)
+        if (!holds_only_xml_text(item))
+            return false;
+    return !cJSON_IsString(value) || is_xml_text(value->valuestring, strlen(value->valuestring));
+}
+
 /* Besides the whole output, this takes what --query SecurityGroups leaves of it, or one group. */
 static const cJSON *find_groups(struct load *load, const char *path, cJSON *json)
 {
@@ -147,9 +167,9 @@ static bool add_group(struct load *load, const char *path, const cJSON *item, in
     if (!group->region)
         group->region = load->region_option;
     if (!group->region)
-        return refuse(load, path,
-                      textf("group %s has no SecurityGroupArn to tell its region; give --region",
-                            group->id));
+        return refuse(
+            load, path,
+            textf("group %s has no SecurityGroupArn to tell its region; give --region", group->id));
     *load->end = group;
     load->end = &group->next;
     return true;
@@ -163,7 +183,11 @@ static bool add_file(struct load *load, const char *path)
     cJSON *json = json_parse(text);
     if (!json)
         return refuse(load, path, why_not_json(text));
-    SAFETY
+    if (!check_escapes(load, path, text))
+        return false;
+    if (!holds_only_xml_text(json))
+        return refuse(load, path,
+                      "a string in it holds a control character, which AWS's replies cannot");
     const cJSON *groups = find_groups(load, path, json);
     if (!json_first(groups))
         return refuse(load, path, "it lists no groups; check the command's region and filters");

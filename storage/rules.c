@@ -91,6 +91,20 @@ struct rule *store_rules_page(int64_t tenant, int64_t after, int limit)
     return read_rules(select);
 }
 
+struct rule *store_rules_tagged(int64_t tenant, const char *key, const char *value, int64_t after,
+                                int limit)
+{
+    STATEMENT(select, "SELECT r.* FROM tags t CROSS JOIN rules r WHERE t.name = ?2 AND t.value = ?3"
+                      " AND t.owner > ?4 AND r.tenant = ?1 AND r.key = t.owner"
+                      " ORDER BY t.owner LIMIT ?5");
+    sqlite3_bind_int64(select, 1, tenant);
+    sql_bind_text(select, 2, key);
+    sql_bind_text(select, 3, value);
+    sqlite3_bind_int64(select, 4, after);
+    sqlite3_bind_int(select, 5, limit);
+    return read_rules(select);
+}
+
 struct rule *store_rules_naming(const char *source_id)
 {
     STATEMENT(select, "SELECT * FROM rules WHERE source = ?1 AND source_kind >= 2 ORDER BY key");

@@ -117,7 +117,8 @@ static void ensure_source_group(struct adoption *adoption, const struct listed_g
     if (names_deleted_group(rule->peer) || source_group_of(listed->adopted, rule))
         return;
     act_for(req, json_string_or(rule->peer, "UserId", listed->owner), listed->region);
-    const char *vpc_id = ensure_vpc(adoption, json_string_or(rule->peer, "VpcId", listed->vpc_id))->id;
+    const char *vpc_id =
+        ensure_vpc(adoption, json_string_or(rule->peer, "VpcId", listed->vpc_id))->id;
     const char *name = json_nonempty(rule->peer, "GroupName");
     if (!name || group_named(req, vpc_id, name))
         name = textf("stand-in-%s", rule->source);

@@ -163,15 +163,38 @@ static const struct listing group_for_vpc_listing = {
     .render = render_group_for_vpc,
 };
 
+static bool is_wanted(struct request *req, struct resource *group, const void *conditions)
+{
+    return is_visible(req, group) && filters_match(req, conditions, group);
+}
+
+/* As many of the VPC's own groups as the page can need: one more than it holds. */
+static bool find_own_groups(struct request *req, const cJSON *in, const char *vpc_id,
+                            struct resource **groups)
+{
+    struct condition *conditions = NULL;
+    struct page page;
+    if (!filters_parse(req, in, group_for_vpc_filters, false, &conditions) ||
+        !ec2_open_page(req, in, &group_for_vpc_listing, &page))
+        return false;
+    page.size += page.size > 0;
+    *groups =
+        page_of(req, &page, query_for(req, &security_group_kind, &(struct query){.parent = vpc_id}),
+                is_wanted, conditions);
+    return true;
+}
+
 bool ec2_get_security_groups_for_vpc(struct request *req, const cJSON *in, cJSON *out)
 {
     const char *vpc_id = json_string(in, "VpcId");
     if (!resource_find(req, &vpc_kind, vpc_id))
         return could_be_issued(&vpc_kind, vpc_id) ? fail_not_found(req, &vpc_kind, vpc_id)
-                                       : fail(req, 400, "InvalidVpcId.Malformed",
-                                              "The vpc ID '%s' is malformed", vpc_id);
+                                                  : fail(req, 400, "InvalidVpcId.Malformed",
+                                                         "The vpc ID '%s' is malformed", vpc_id);
 
-    struct resource *groups = resource_list(req, &security_group_kind, .parent = vpc_id);
+    struct resource *groups = NULL;
+    if (!find_own_groups(req, in, vpc_id, &groups))
+        return false;
     EACH_RESOURCE (association, resource_list(req, &association_kind, .parent = vpc_id))
         groups = merge_by_key(groups, resource_find(req, &security_group_kind, association->name));
     return ec2_describe_among(req, in, out, &group_for_vpc_listing, groups);

@@ -39,7 +39,8 @@ struct resource *group_named(struct request *req, const char *vpc_id, const char
 
 /* ---- Birth and death ---- */
 
-void group_set_identity(struct resource *group, const char *vpc_id, const char *name, const char *description)
+void group_set_identity(struct resource *group, const char *vpc_id, const char *name,
+                        const char *description)
 {
     group->name = name;
     group->parent = vpc_id;

@@ -10,7 +10,8 @@
 struct resource *group_insert(struct request *req, const char *id, const char *vpc_id,
                               const char *name, const char *description);
 /* In memory only. */
-void group_set_identity(struct resource *group, const char *vpc_id, const char *name, const char *description);
+void group_set_identity(struct resource *group, const char *vpc_id, const char *name,
+                        const char *description);
 void group_delete(struct request *req, const struct resource *group);
 bool is_default_group(const struct resource *group);
 const char *group_owner(const struct resource *group);

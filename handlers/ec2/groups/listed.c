@@ -1,5 +1,5 @@
-/* Reads a group as the AWS CLI printed it. What AWS holds is taken as it is, even where AWS would no
- * longer accept it; what AWS cannot have printed is refused, so that no rule is lost unseen. */
+/* Reads a group as the AWS CLI printed it. What AWS holds is taken as it is, even where AWS would
+ * no longer accept it; what AWS cannot have printed is refused, so that no rule is lost unseen. */
 #include "handlers/ec2/groups/listed.h"
 
 #include <inttypes.h>
@@ -61,10 +61,12 @@ static bool check_types(struct request *req, const cJSON *object)
 
 static bool check_members(struct request *req, const cJSON *item)
 {
-    static const char *const needed[] = {"GroupId", "GroupName",     "Description",        "OwnerId",
-                                         "VpcId",   "IpPermissions", "IpPermissionsEgress"};
+    static const char *const needed[] = {
+        "GroupId", "GroupName",     "Description",        "OwnerId",
+        "VpcId",   "IpPermissions", "IpPermissionsEgress"};
     if (!cJSON_IsObject(item))
-        return fail(req, ERR_INVALID_VALUE, "it is not an object; save the listing without --query");
+        return fail(req, ERR_INVALID_VALUE,
+                    "it is not an object; save the listing without --query");
     for (size_t i = 0; i < COUNT_OF(needed); i++) {
         const cJSON *member = json_get(item, needed[i]);
         if (!member || cJSON_IsNull(member))
@@ -97,7 +99,7 @@ static bool read_region(struct request *req, const char *arn, struct listed_grou
     const char *region = service ? service + strlen(":ec2:") : "";
     group->region = arena_copy(region, strcspn(region, ":"));
     const struct request owner = {.account = group->owner, .region = group->region};
-    return (is_region_name(group->region) &&
+    return (text_made_of(group->region, LOWER_CASE DIGITS "-") &&
             text_equal(arn, regional_arn(&owner, "ec2", security_group_kind.type, group->id))) ||
            fail(req, ERR_INVALID_VALUE, "\"%s\" is not the ARN of this group and owner", arn);
 }
@@ -208,6 +210,7 @@ const char *listed_group_digest(const struct listed_group *group)
         sum += text_hash(
             textf("%s\n%s", rule_summary(rule), rule->description ? rule->description : ""));
     JSON_EACH (tag, group->tags)
-        sum += text_hash(textf("%s\n%s", json_string(tag, "Key"), json_string_or(tag, "Value", "")));
+        sum +=
+            text_hash(textf("%s\n%s", json_string(tag, "Key"), json_string_or(tag, "Value", "")));
     return textf("%016" PRIx64, sum);
 }
