@@ -3,8 +3,13 @@
 from botocore.exceptions import ClientError
 
 CIDR = "10.0.0.0/8"
-NO_SUCH_RULE = ("InvalidPermission.NotFound", "The specified rule does not exist in this security group.")
-LABEL_RULE = "strings less than 256 characters from the following set:  a-zA-Z0-9. _-:/()#,@[]+=&;{}!$*"
+NO_SUCH_RULE = (
+    "InvalidPermission.NotFound",
+    "The specified rule does not exist in this security group.",
+)
+LABEL_RULE = (
+    "strings less than 256 characters from the following set:  a-zA-Z0-9. _-:/()#,@[]+=&;{}!$*"
+)
 SOURCE_MEMBERS = {
     "IpRanges": "CidrIp",
     "Ipv6Ranges": "CidrIpv6",
@@ -71,7 +76,9 @@ def new_vpc(ec2, block="10.0.0.0/16", **more):
 
 
 def new_prefix_list(ec2, max_entries=1, family="IPv4"):
-    made = ec2.create_managed_prefix_list(PrefixListName="offices", MaxEntries=max_entries, AddressFamily=family)
+    made = ec2.create_managed_prefix_list(
+        PrefixListName="offices", MaxEntries=max_entries, AddressFamily=family
+    )
     return made["PrefixList"]["PrefixListId"]
 
 
@@ -128,7 +135,9 @@ class Group:
         return self.modify_many({rule_id: rule})
 
     def modify_many(self, rules):
-        updates = [{"SecurityGroupRuleId": id, "SecurityGroupRule": rule} for id, rule in rules.items()]
+        updates = [
+            {"SecurityGroupRuleId": id, "SecurityGroupRule": rule} for id, rule in rules.items()
+        ]
         return self.ec2.modify_security_group_rules(GroupId=self.id, SecurityGroupRules=updates)
 
     def update_descriptions(self, **parameters):

@@ -1,7 +1,13 @@
 """Groups that are associated with VPCs other than their own."""
 
 import pytest
-from group_helpers import *
+from group_helpers import (
+    Group,
+    error_code,
+    filters,
+    new_interface,
+    tcp,
+)
 
 from support.expect import refused
 
@@ -12,7 +18,9 @@ def associations(ec2, named=None):
 
 
 def usable_in(ec2, vpc, named=None):
-    return ec2.get_security_groups_for_vpc(VpcId=vpc, Filters=filters(named or {}))["SecurityGroupForVpcs"]
+    return ec2.get_security_groups_for_vpc(VpcId=vpc, Filters=filters(named or {}))[
+        "SecurityGroupForVpcs"
+    ]
 
 
 @pytest.fixture
@@ -25,7 +33,13 @@ def association(ec2, group, other_vpc):
 @pytest.mark.behaviour("sg-associate", "sg-associations-describe")
 def test_an_association_is_listed_and_found_by_each_filter(aws, ec2, group, other_vpc, association):
     listed = [association | {"GroupOwnerId": aws.id, "VpcOwnerId": aws.id, "State": "associated"}]
-    for name, value in {"group-id": group.id, "group-owner-id": aws.id, "state": "associated", "vpc-id": other_vpc, "vpc-owner-id": aws.id}.items():
+    for name, value in {
+        "group-id": group.id,
+        "group-owner-id": aws.id,
+        "state": "associated",
+        "vpc-id": other_vpc,
+        "vpc-owner-id": aws.id,
+    }.items():
         assert associations(ec2, {name: value}) == listed, name
         assert associations(ec2, {name: f"{value}0"}) == [], name
 
@@ -77,7 +91,9 @@ def test_an_association_holds_its_group_and_its_vpc(ec2, group, other_vpc, assoc
 
 
 @pytest.mark.behaviour("sg-stale-disassociated")
-def test_a_rule_can_name_an_associated_group_and_goes_stale_after(ec2, group, other_vpc, association):
+def test_a_rule_can_name_an_associated_group_and_goes_stale_after(
+    ec2, group, other_vpc, association
+):
     local = Group.create(ec2, "local", other_vpc)
     local.authorize(tcp(443, group.id))
     assert ec2.describe_stale_security_groups(VpcId=other_vpc)["StaleSecurityGroupSet"] == []
@@ -88,11 +104,20 @@ def test_a_rule_can_name_an_associated_group_and_goes_stale_after(ec2, group, ot
 
 
 @pytest.mark.behaviour("sg-for-vpc")
-def test_a_vpc_lists_its_own_groups_and_associated_ones(aws, ec2, vpc, other_vpc, group, association):
+def test_a_vpc_lists_its_own_groups_and_associated_ones(
+    aws, ec2, vpc, other_vpc, group, association
+):
     listed = {found["GroupName"]: found for found in usable_in(ec2, other_vpc)}
     assert listed.pop("default")["PrimaryVpcId"] == other_vpc
     assert list(listed.values()) == [
-        {"GroupId": group.id, "GroupName": "web", "Description": "for a test", "OwnerId": aws.id, "PrimaryVpcId": vpc, "Tags": []}
+        {
+            "GroupId": group.id,
+            "GroupName": "web",
+            "Description": "for a test",
+            "OwnerId": aws.id,
+            "PrimaryVpcId": vpc,
+            "Tags": [],
+        }
     ]
     ec2.disassociate_security_group_vpc(**association)
     assert [found["GroupName"] for found in usable_in(ec2, other_vpc)] == ["default"]
@@ -100,8 +125,15 @@ def test_a_vpc_lists_its_own_groups_and_associated_ones(aws, ec2, vpc, other_vpc
 
 @pytest.mark.behaviour("sg-for-vpc-filters")
 def test_each_filter_on_a_vpcs_groups(aws, ec2, vpc, other_vpc, group, association):
-    for name, value in {"group-id": group.id, "group-name": "web", "description": "for a test", "primary-vpc-id": vpc}.items():
-        assert [found["GroupId"] for found in usable_in(ec2, other_vpc, {name: value})] == [group.id]
+    for name, value in {
+        "group-id": group.id,
+        "group-name": "web",
+        "description": "for a test",
+        "primary-vpc-id": vpc,
+    }.items():
+        assert [found["GroupId"] for found in usable_in(ec2, other_vpc, {name: value})] == [
+            group.id
+        ]
     assert len(usable_in(ec2, other_vpc, {"owner-id": aws.id})) == 2
     assert usable_in(ec2, other_vpc, {"owner-id": "999999999999"}) == []
 

@@ -1,7 +1,19 @@
 """How groups and rules are listed, filtered and paged."""
 
 import pytest
-from group_helpers import *
+from group_helpers import (
+    CIDR,
+    Group,
+    blocks,
+    described,
+    error_code,
+    filters,
+    names_found,
+    new_prefix_list,
+    permission,
+    tagged,
+    tcp,
+)
 
 from support.expect import refused
 
@@ -10,10 +22,13 @@ from support.expect import refused
 def test_rules_fold_by_protocol_and_ports_however_they_came(aws, ec2, group):
     prefix_list = new_prefix_list(ec2)
     group.authorize(tcp(8000, CIDR), permission("udp", (448, 531), "::/0"))
-    group.authorize(permission("17", (448, 531), group.id), tcp(8000, "192.0.2.0/24"), tcp(8000, prefix_list))
+    group.authorize(
+        permission("17", (448, 531), group.id), tcp(8000, "192.0.2.0/24"), tcp(8000, prefix_list)
+    )
     assert group.permissions() == [
         described("tcp", 8000, CIDR, "192.0.2.0/24", prefix_list),
-        described("udp", (448, 531), "::/0") | {"UserIdGroupPairs": [{"GroupId": group.id, "UserId": aws.id}]},
+        described("udp", (448, 531), "::/0")
+        | {"UserIdGroupPairs": [{"GroupId": group.id, "UserId": aws.id}]},
     ]
 
 
@@ -55,7 +70,9 @@ def test_each_filter_on_a_group(aws, ec2, vpc, neighbour):
 @pytest.mark.behaviour("sg-filter-names")
 def test_each_filter_on_rules_looks_in_its_own_direction(aws, ec2, group, neighbour, egress):
     prefix_list = new_prefix_list(ec2)
-    group.authorize(permission("udp", (53, 54), CIDR, "2001:db8::/32", prefix_list, neighbour.id), egress=egress)
+    group.authorize(
+        permission("udp", (53, 54), CIDR, "2001:db8::/32", prefix_list, neighbour.id), egress=egress
+    )
     own, opposite = ("egress.", "") if egress else ("", "egress.")
     for field, value in {
         "cidr": CIDR,
@@ -68,7 +85,11 @@ def test_each_filter_on_rules_looks_in_its_own_direction(aws, ec2, group, neighb
         "from-port": "53",
         "to-port": "54",
     }.items():
-        for prefix, sought, names in [(own, value, ["web"]), (own, f"{value}0", []), (opposite, value, [])]:
+        for prefix, sought, names in [
+            (own, value, ["web"]),
+            (own, f"{value}0", []),
+            (opposite, value, []),
+        ]:
             wanted = {f"{prefix}ip-permission.{field}": sought, "description": "for a test"}
             assert names_found(ec2, wanted) == names, wanted
 
@@ -77,14 +98,19 @@ def test_each_filter_on_rules_looks_in_its_own_direction(aws, ec2, group, neighb
 def test_filters_are_anded_and_values_ored(ec2, vpc, other_vpc, group, neighbour):
     Group.create(ec2, "web", other_vpc)
     assert names_found(ec2, {"group-name": "web"}) == ["web", "web"]
-    assert names_found(ec2, {"group-name": ["neighbour", "web"], "vpc-id": vpc}) == ["web", "neighbour"]
+    assert names_found(ec2, {"group-name": ["neighbour", "web"], "vpc-id": vpc}) == [
+        "web",
+        "neighbour",
+    ]
     assert names_found(ec2, {"group-name": "WEB"}) == []
 
 
 @pytest.mark.behaviour("sg-filter-across-rules", "sg-filter-cidr-as-text")
 def test_rule_filters_match_text_and_need_not_match_one_rule(ec2, group):
     group.authorize(tcp(22, CIDR), tcp((440, 450), "0.0.0.0/0"))
-    assert names_found(ec2, {"ip-permission.to-port": "22", "ip-permission.cidr": "0.0.0.0/0"}) == ["web"]
+    assert names_found(ec2, {"ip-permission.to-port": "22", "ip-permission.cidr": "0.0.0.0/0"}) == [
+        "web"
+    ]
     assert names_found(ec2, {"ip-permission.cidr": "10.1.0.0/16"}) == []
     assert names_found(ec2, {"ip-permission.to-port": "443"}) == []
 
@@ -98,11 +124,16 @@ def test_wildcards(ec2, vpc):
     assert names_found(ec2, {"group-name": r"db\*"}) == ["db*"]
 
 
-@pytest.mark.behaviour("sg-filter-unknown-name", "sg-filter-value-limit", "sg-filter-vpc-id-bad-value")
+@pytest.mark.behaviour(
+    "sg-filter-unknown-name", "sg-filter-value-limit", "sg-filter-vpc-id-bad-value"
+)
 def test_bad_filters_are_refused(ec2):
     with refused("InvalidParameterValue", "The filter 'Group-Name' is invalid"):
         names_found(ec2, {"Group-Name": "web"})
-    with refused("FilterLimitExceeded", "The maximum number of filter values specified on a single call is 200"):
+    with refused(
+        "FilterLimitExceeded",
+        "The maximum number of filter values specified on a single call is 200",
+    ):
         names_found(ec2, {"group-name": [str(n) for n in range(201)]})
     with refused("InvalidParameterValue", "vpc-id"):
         names_found(ec2, {"vpc-id": "dev"})
@@ -119,7 +150,11 @@ def test_each_filter_on_the_rule_view(ec2, group, neighbour):
     web = neighbour.add(tcp(80, CIDR), TagSpecifications=tagged("security-group-rule", Name="web"))
     outbound = group.rule_ids(egress=True) + neighbour.rule_ids(egress=True)
 
-    assert rule_ids_found(ec2, {"group-id": [neighbour.id, group.id, group.id]}) == [*outbound, ssh, web]
+    assert rule_ids_found(ec2, {"group-id": [neighbour.id, group.id, group.id]}) == [
+        *outbound,
+        ssh,
+        web,
+    ]
     assert rule_ids_found(ec2, {"security-group-rule-id": [web, "sgr-12345678"]}) == [web]
     assert rule_ids_found(ec2, {"tag:Name": ["web", "ssh"]}) == [ssh, web]
     assert rule_ids_found(ec2, {"tag:Name": "s*"}) == [ssh]
@@ -154,7 +189,9 @@ def test_pages_of_groups(ec2, vpc, other_vpc):
         if number % 4 == 0:
             shared = Group.create(ec2, f"shared-{number}", other_vpc)
             ec2.associate_security_group_vpc(GroupId=shared.id, VpcId=vpc)
-    assert_pages(ec2.describe_security_groups, "SecurityGroups", [5, 5], Filters=filters({"vpc-id": vpc}))
+    assert_pages(
+        ec2.describe_security_groups, "SecurityGroups", [5, 5], Filters=filters({"vpc-id": vpc})
+    )
     assert_pages(ec2.get_security_groups_for_vpc, "SecurityGroupForVpcs", [5, 5, 3], VpcId=vpc)
 
 
@@ -163,14 +200,23 @@ def test_pages_of_rules(ec2, group):
     for port, count in [(22, 58), (80, 12)]:
         tags = tagged("security-group-rule", Port=str(port))
         group.authorize(tcp(port, *blocks(count)), TagSpecifications=tags, egress=port == 80)
-    for named, sizes in [({}, [5] * 15), ({"group-id": group.id}, [5] * 14 + [1]), ({"tag:Port": ["80", "22"]}, [5] * 14)]:
-        assert_pages(ec2.describe_security_group_rules, "SecurityGroupRules", sizes, Filters=filters(named))
+    for named, sizes in [
+        ({}, [5] * 15),
+        ({"group-id": group.id}, [5] * 14 + [1]),
+        ({"tag:Port": ["80", "22"]}, [5] * 14),
+    ]:
+        assert_pages(
+            ec2.describe_security_group_rules, "SecurityGroupRules", sizes, Filters=filters(named)
+        )
 
 
 @pytest.mark.behaviour("sg-page-limits", "sg-page-too-large")
 def test_page_sizes_have_limits(aws, vpc):
     ec2 = aws.client("ec2", validate=False)
-    with refused("InvalidParameterValue", "Value ( 1001 ) for parameter maxResults is invalid. Expecting a value smaller than 1000."):
+    with refused(
+        "InvalidParameterValue",
+        "Value ( 1001 ) for parameter maxResults is invalid. Expecting a value smaller than 1000.",
+    ):
         ec2.describe_security_groups(MaxResults=1001)
     for call, request, most in [
         (ec2.describe_security_groups, {}, 1000),
@@ -185,9 +231,15 @@ def test_page_sizes_have_limits(aws, vpc):
 
 @pytest.mark.behaviour("sg-page-with-ids", "sg-page-bad-token")
 def test_bad_paging_is_refused(ec2, group):
-    with refused("InvalidParameterCombination", "The parameter securityGroupIdSet cannot be used with the parameter maxResults"):
+    with refused(
+        "InvalidParameterCombination",
+        "The parameter securityGroupIdSet cannot be used with the parameter maxResults",
+    ):
         ec2.describe_security_groups(GroupIds=[group.id], MaxResults=5)
-    with refused("InvalidParameterValue", "Value ( junk ) for parameter NextToken is invalid. The token is invalid."):
+    with refused(
+        "InvalidParameterValue",
+        "Value ( junk ) for parameter NextToken is invalid. The token is invalid.",
+    ):
         ec2.describe_security_groups(NextToken="junk")
 
 

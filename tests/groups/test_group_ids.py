@@ -3,7 +3,15 @@
 import re
 
 import pytest
-from group_helpers import *
+from group_helpers import (
+    CIDR,
+    Group,
+    described,
+    filters,
+    names_found,
+    permission,
+    tcp,
+)
 
 from support.expect import refused
 
@@ -17,7 +25,9 @@ CALLS_ON_A_GROUP = {
     "revoke-egress": lambda group: group.revoke(tcp(22, CIDR), egress=True),
     "modify": lambda group: group.modify("sgr-00000000", **HTTPS),
     "descriptions": lambda group: group.update_descriptions(IpPermissions=[tcp(22, CIDR)]),
-    "descriptions-egress": lambda group: group.update_descriptions(IpPermissions=[tcp(22, CIDR)], egress=True),
+    "descriptions-egress": lambda group: group.update_descriptions(
+        IpPermissions=[tcp(22, CIDR)], egress=True
+    ),
     "references": lambda group: group.ec2.describe_security_group_references(GroupId=[group.id]),
 }
 
@@ -27,7 +37,11 @@ def test_every_call_words_a_missing_group_alike(ec2, group):
     group.delete()
     for group_id in (group.id, "sg-00000000", "sg-00000000000000000"):
         for call in CALLS_ON_A_GROUP.values():
-            with refused("InvalidGroup.NotFound", f"The security group '{group_id}' does not exist", status=400):
+            with refused(
+                "InvalidGroup.NotFound",
+                f"The security group '{group_id}' does not exist",
+                status=400,
+            ):
                 call(Group(ec2, group_id))
 
 
@@ -64,7 +78,11 @@ def test_a_call_must_name_its_group(aws):
     ec2 = aws.client("ec2", validate=False)
     with refused("MissingParameter", "The request must contain the parameter groupName or groupId"):
         ec2.revoke_security_group_ingress(IpPermissions=[tcp(22, CIDR)])
-    for call in (ec2.modify_security_group_rules, ec2.authorize_security_group_egress, ec2.revoke_security_group_egress):
+    for call in (
+        ec2.modify_security_group_rules,
+        ec2.authorize_security_group_egress,
+        ec2.revoke_security_group_egress,
+    ):
         with refused("MissingParameter", "The request must contain the parameter groupId"):
             call()
 
@@ -85,7 +103,10 @@ def test_every_call_words_a_missing_rule_alike(ec2, group, rule_id):
         lambda: group.modify(rule_id, **HTTPS),
         lambda: group.revoke_ids(rule_id),
     ):
-        with refused("InvalidSecurityGroupRuleId.NotFound", f"The security group rule ID '{rule_id}' does not exist"):
+        with refused(
+            "InvalidSecurityGroupRuleId.NotFound",
+            f"The security group rule ID '{rule_id}' does not exist",
+        ):
             call()
 
 
@@ -97,7 +118,10 @@ def test_a_name_serves_for_a_group_of_the_default_vpc(ec2, group):
     ec2.update_security_group_rule_descriptions_ingress(**ssh)
 
     [found] = ec2.describe_security_groups(GroupNames=["web"])["SecurityGroups"]
-    assert (found["GroupId"], found["IpPermissions"]) == (namesake.id, [described("tcp", 22, CIDR, Description="ssh")])
+    assert (found["GroupId"], found["IpPermissions"]) == (
+        namesake.id,
+        [described("tcp", 22, CIDR, Description="ssh")],
+    )
     ec2.revoke_security_group_ingress(**ssh)
     assert namesake.permissions() == []
     assert ec2.delete_security_group(GroupName="web")["GroupId"] == namesake.id
@@ -107,7 +131,10 @@ def test_a_name_serves_for_a_group_of_the_default_vpc(ec2, group):
 @pytest.mark.behaviour("sg-by-name-not-found", "sg-names-ignore-vpc-filter")
 def test_a_name_in_another_vpc_is_not_found(aws, ec2, default_vpc, vpc, group):
     for name in ("web", group.id):
-        with refused("InvalidGroup.NotFound", f"The security group '{name}' does not exist in default VPC '{default_vpc}'"):
+        with refused(
+            "InvalidGroup.NotFound",
+            f"The security group '{name}' does not exist in default VPC '{default_vpc}'",
+        ):
             ec2.describe_security_groups(GroupNames=[name], Filters=filters({"vpc-id": vpc}))
     [notice] = aws.notices("sg-by-name-default-vpc-only")
     assert vpc in notice["message"]
@@ -121,7 +148,10 @@ def test_names_need_a_default_vpc(ec2, default_vpc, group):
     ec2.detach_internet_gateway(InternetGatewayId=gateway["InternetGatewayId"], VpcId=default_vpc)
     ec2.delete_vpc(VpcId=default_vpc)
 
-    with refused("VPCIdNotSpecified", "No default VPC for this user. GroupName is only supported for EC2-Classic and default VPC."):
+    with refused(
+        "VPCIdNotSpecified",
+        "No default VPC for this user. GroupName is only supported for EC2-Classic and default VPC.",
+    ):
         ec2.delete_security_group(GroupId=group.id, GroupName="web")
     with refused("VPCIdNotSpecified"):
         Group.create(ec2, "homeless")

@@ -4,7 +4,17 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from group_helpers import *
+from group_helpers import (
+    CIDR,
+    LABEL_RULE,
+    Group,
+    described,
+    error_code,
+    names_found,
+    new_interface,
+    new_vpc,
+    tcp,
+)
 
 from support.expect import refused
 
@@ -94,7 +104,10 @@ def test_names_and_descriptions_take_the_whole_documented_set(ec2, vpc):
         ("it's", f"Invalid security group name. Valid names are non-empty {LABEL_RULE}"),
         ("x" * 256, f"Invalid security group name. Valid names are non-empty {LABEL_RULE}"),
         ("   ", f"Invalid security group name. Valid names are non-empty {LABEL_RULE}"),
-        ("sg-web", "Value (sg-web) for parameter GroupName is invalid. Group names may not be in the format sg-*."),
+        (
+            "sg-web",
+            "Value (sg-web) for parameter GroupName is invalid. Group names may not be in the format sg-*.",
+        ),
         ("default", "Cannot use reserved security group name: default"),
     ],
     ids=["quote", "long", "blank", "prefix", "reserved"],
@@ -111,7 +124,10 @@ def test_bad_names_are_refused(ec2, vpc, name, message):
     [
         ("a > b", f"Invalid security group description. Valid descriptions are {LABEL_RULE}"),
         ("x" * 256, f"Invalid security group description. Valid descriptions are {LABEL_RULE}"),
-        ("café", "Value (café) for parameter GroupDescription is invalid. Character sets beyond ASCII are not supported."),
+        (
+            "café",
+            "Value (café) for parameter GroupDescription is invalid. Character sets beyond ASCII are not supported.",
+        ),
     ],
     ids=["angle", "long", "accent"],
 )
@@ -138,7 +154,9 @@ def test_trailing_spaces_are_cut_from_a_name(aws, ec2, vpc):
 @pytest.mark.behaviour("sg-name-duplicate", "sg-name-case-insensitive")
 @pytest.mark.parametrize("name", ["web", "WEB"])
 def test_a_name_is_taken_within_its_vpc_until_the_group_goes(ec2, vpc, other_vpc, group, name):
-    with refused("InvalidGroup.Duplicate", f"The security group '{name}' already exists for VPC '{vpc}'"):
+    with refused(
+        "InvalidGroup.Duplicate", f"The security group '{name}' already exists for VPC '{vpc}'"
+    ):
         Group.create(ec2, name, vpc)
     Group.create(ec2, name, other_vpc)
 
@@ -168,7 +186,10 @@ def test_a_deleted_group_takes_its_rules_along(ec2, vpc, group):
 @pytest.mark.behaviour("sg-delete-default")
 def test_a_default_group_goes_only_with_its_vpc(ec2, vpc):
     default = Group.default_of(ec2, vpc)
-    with refused("CannotDelete", f'the specified group: "{default.id}" name: "default" cannot be deleted by a user'):
+    with refused(
+        "CannotDelete",
+        f'the specified group: "{default.id}" name: "default" cannot be deleted by a user',
+    ):
         default.delete()
     assert names_found(ec2, {"group-id": default.id}) == ["default"]
 

@@ -1,11 +1,19 @@
 """Rules that name a group in another VPC, and how they go stale."""
 
 import pytest
-from group_helpers import *
+from group_helpers import (
+    CIDR,
+    Group,
+    new_vpc,
+    tcp,
+)
 
 from support.expect import refused
 
-OTHER_NETWORK = ("InvalidGroup.NotFound", "You have specified two resources that belong to different networks.")
+OTHER_NETWORK = (
+    "InvalidGroup.NotFound",
+    "You have specified two resources that belong to different networks.",
+)
 
 
 def peer(ec2, vpc, other_vpc, accepter=None, **more):
@@ -35,7 +43,9 @@ def peering(ec2, vpc, other_vpc):
 
 
 @pytest.mark.behaviour("sg-source-group-other-vpc", "sg-source-group-peer")
-def test_another_vpc_is_out_of_reach_until_the_peering_is_accepted(aws, ec2, vpc, other_vpc, group, remote):
+def test_another_vpc_is_out_of_reach_until_the_peering_is_accepted(
+    aws, ec2, vpc, other_vpc, group, remote
+):
     ec2.create_vpc_peering_connection(VpcId=vpc, PeerVpcId=other_vpc)
     with refused(*OTHER_NETWORK):
         group.authorize(tcp(443, remote.id))
@@ -55,7 +65,13 @@ def test_a_peering_between_regions_carries_no_references(aws, ec2, vpc, group):
 @pytest.mark.behaviour("sg-source-group-peer-no-owner", "sg-describe-pair-peer")
 def test_a_peers_group_reads_back_with_the_peering(aws, other_vpc, group, remote, peering):
     group.authorize(tcp(443, remote.id))
-    pair = {"GroupId": remote.id, "UserId": aws.id, "VpcId": other_vpc, "VpcPeeringConnectionId": peering, "PeeringStatus": "active"}
+    pair = {
+        "GroupId": remote.id,
+        "UserId": aws.id,
+        "VpcId": other_vpc,
+        "VpcPeeringConnectionId": peering,
+        "PeeringStatus": "active",
+    }
     assert group.permissions()[0]["UserIdGroupPairs"] == [pair]
     assert group.rules()[0]["ReferencedGroupInfo"] == pair
 
@@ -82,31 +98,45 @@ def test_references_list_each_peer_vpc_once(ec2, vpc, other_vpc, group, remote, 
     assert references(remote) == []
 
     group.authorize(tcp(443, remote.id), tcp(80, remote.id))
-    assert references(remote) == [{"GroupId": remote.id, "ReferencingVpcId": vpc, "VpcPeeringConnectionId": peering}]
+    assert references(remote) == [
+        {"GroupId": remote.id, "ReferencingVpcId": vpc, "VpcPeeringConnectionId": peering}
+    ]
     group.revoke(*group.permissions())
     assert references(remote) == []
 
 
 @pytest.mark.behaviour("sg-references-limit")
 def test_references_take_200_groups(ec2, group):
-    with refused("ResourceCountExceeded", "The number of resources allowed for this request (200) is exceeded"):
+    with refused(
+        "ResourceCountExceeded",
+        "The number of resources allowed for this request (200) is exceeded",
+    ):
         ec2.describe_security_group_references(GroupId=[group.id] * 201)
 
 
 @pytest.mark.behaviour("sg-delete-peer-referenced", "sg-stale-group-deleted")
-def test_deleting_a_peers_group_leaves_a_stale_rule(aws, ec2, vpc, other_vpc, group, remote, peering):
+def test_deleting_a_peers_group_leaves_a_stale_rule(
+    aws, ec2, vpc, other_vpc, group, remote, peering
+):
     group.authorize(tcp(443, remote.id, CIDR))
     assert stale(ec2, vpc) == []
     remote.delete()
 
-    pair = {"GroupId": remote.id, "VpcId": other_vpc, "VpcPeeringConnectionId": peering, "PeeringStatus": "active"}
+    pair = {
+        "GroupId": remote.id,
+        "VpcId": other_vpc,
+        "VpcPeeringConnectionId": peering,
+        "PeeringStatus": "active",
+    }
     assert stale(ec2, vpc) == [
         {
             "GroupId": group.id,
             "GroupName": "web",
             "Description": "for a test",
             "VpcId": vpc,
-            "StaleIpPermissions": [tcp(443) | {"IpRanges": [], "PrefixListIds": [], "UserIdGroupPairs": [pair]}],
+            "StaleIpPermissions": [
+                tcp(443) | {"IpRanges": [], "PrefixListIds": [], "UserIdGroupPairs": [pair]}
+            ],
             "StaleIpPermissionsEgress": [],
         }
     ]
@@ -118,12 +148,21 @@ def test_deleting_a_peers_group_leaves_a_stale_rule(aws, ec2, vpc, other_vpc, gr
 
 
 @pytest.mark.behaviour("sg-stale-peering-deleted")
-def test_a_rule_is_stale_between_one_peering_and_the_next(aws, ec2, vpc, other_vpc, group, remote, peering):
+def test_a_rule_is_stale_between_one_peering_and_the_next(
+    aws, ec2, vpc, other_vpc, group, remote, peering
+):
     group.authorize(tcp(443, remote.id), egress=True)
     ec2.delete_vpc_peering_connection(VpcPeeringConnectionId=peering)
 
     assert stale(ec2, vpc)[0]["StaleIpPermissionsEgress"][0]["UserIdGroupPairs"] == [
-        {"GroupId": remote.id, "GroupName": "remote", "UserId": aws.id, "VpcId": other_vpc, "VpcPeeringConnectionId": peering, "PeeringStatus": "deleted"}
+        {
+            "GroupId": remote.id,
+            "GroupName": "remote",
+            "UserId": aws.id,
+            "VpcId": other_vpc,
+            "VpcPeeringConnectionId": peering,
+            "PeeringStatus": "deleted",
+        }
     ]
     assert references(remote) == []
 

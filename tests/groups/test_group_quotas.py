@@ -1,11 +1,23 @@
 """The quotas on rules and groups, and --relax."""
 
 import pytest
-from group_helpers import *
+from group_helpers import (
+    CIDR,
+    Group,
+    blocks,
+    error_code,
+    filters,
+    names_found,
+    new_prefix_list,
+    tcp,
+)
 
 from support.expect import refused
 
-FULL = ("RulesPerSecurityGroupLimitExceeded", "The maximum number of rules per security group has been reached.")
+FULL = (
+    "RulesPerSecurityGroupLimitExceeded",
+    "The maximum number of rules per security group has been reached.",
+)
 
 
 @pytest.mark.behaviour("sg-quota-rules", "sg-quota-values")
@@ -34,7 +46,9 @@ def test_a_request_that_passes_the_quota_adds_nothing(group, stored):
 
 
 @pytest.mark.behaviour("sg-quota-group-source")
-@pytest.mark.parametrize("others", [blocks(60), [f"2001:db8:{n + 1}::/48" for n in range(60)]], ids=["ipv4", "ipv6"])
+@pytest.mark.parametrize(
+    "others", [blocks(60), [f"2001:db8:{n + 1}::/48" for n in range(60)]], ids=["ipv4", "ipv6"]
+)
 def test_a_source_group_counts_in_both_families(group, others):
     group.authorize(tcp(22, *others))
     with refused(*FULL):
@@ -55,7 +69,9 @@ def test_a_prefix_list_counts_as_its_maximum(ec2, group):
 
 
 @pytest.mark.behaviour("sg-quota-prefix-list")
-@pytest.mark.parametrize(("name", "weight"), [("us-east-1.s3", 1), ("global.cloudfront.origin-facing", 55)])
+@pytest.mark.parametrize(
+    ("name", "weight"), [("us-east-1.s3", 1), ("global.cloudfront.origin-facing", 55)]
+)
 def test_aws_prefix_lists_have_fixed_weights(ec2, group, name, weight):
     wanted = filters({"prefix-list-name": f"com.amazonaws.{name}"})
     [found] = ec2.describe_managed_prefix_lists(Filters=wanted)["PrefixLists"]
@@ -79,7 +95,9 @@ def test_a_region_holds_2500_groups(start_server, relaxed):
     server = start_server(*(["--relax", "sg-quota-groups"] if relaxed else []))
     form = {"Content-Type": "application/x-www-form-urlencoded"}
     for number in range(2498):  # Without boto3, which would take many seconds.
-        body = f"Action=CreateSecurityGroup&Version=2016-11-15&GroupName=g{number}&GroupDescription=d"
+        body = (
+            f"Action=CreateSecurityGroup&Version=2016-11-15&GroupName=g{number}&GroupDescription=d"
+        )
         assert server.http("POST", "/", body, form).status == 200
     aws = server.account("test")
     ec2 = aws.client("ec2")
@@ -87,7 +105,9 @@ def test_a_region_holds_2500_groups(start_server, relaxed):
     Group.create(ec2, "last")
     assert aws.notices() == []
 
-    assert error_code(Group.create, ec2, "extra") == (None if relaxed else "SecurityGroupLimitExceeded")
+    assert error_code(Group.create, ec2, "extra") == (
+        None if relaxed else "SecurityGroupLimitExceeded"
+    )
     assert names_found(ec2, {"group-name": "extra"}) == ["extra"] * relaxed
     assert [n["id"] for n in aws.notices()] == ["sg-quota-groups"]
     assert error_code(Group.create, aws.client("ec2", "eu-west-1"), "extra") is None

@@ -3,7 +3,15 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from group_helpers import *
+from group_helpers import (
+    CIDR,
+    Group,
+    error_code,
+    filters,
+    names_found,
+    tagged,
+    tcp,
+)
 
 from support.expect import refused
 
@@ -20,9 +28,16 @@ def tags_of(group):
 @pytest.mark.behaviour("sg-tag-on-create")
 def test_groups_and_rules_are_tagged_as_they_are_made(ec2, vpc):
     tags = [{"Key": "Name", "Value": "web"}]
-    reply = ec2.create_security_group(GroupName="web", Description="web", VpcId=vpc, TagSpecifications=tagged("security-group", Name="web"))
+    reply = ec2.create_security_group(
+        GroupName="web",
+        Description="web",
+        VpcId=vpc,
+        TagSpecifications=tagged("security-group", Name="web"),
+    )
     group = Group(ec2, reply["GroupId"])
-    rules = group.authorize(tcp(22, CIDR, "::/0"), TagSpecifications=tagged("security-group-rule", Name="web"))
+    rules = group.authorize(
+        tcp(22, CIDR, "::/0"), TagSpecifications=tagged("security-group-rule", Name="web")
+    )
 
     assert reply["Tags"] == group.describe()["Tags"] == tags
     assert [rule["Tags"] for rule in rules + group.rules()] == [tags] * 4
@@ -58,7 +73,10 @@ def test_fifty_tags_can_be_overwritten_but_not_added_to(group):
 
 @pytest.mark.behaviour("sg-tag-reserved")
 def test_aws_keys_are_reserved(group):
-    with refused("InvalidParameterValue", "Value ( aws:x ) for parameter key is invalid. Tag keys starting with 'aws:' are reserved for internal use"):
+    with refused(
+        "InvalidParameterValue",
+        "Value ( aws:x ) for parameter key is invalid. Tag keys starting with 'aws:' are reserved for internal use",
+    ):
         tag(group, {"fine": "", "aws:x": ""})
     assert tags_of(group) == {}
 
@@ -74,9 +92,15 @@ def test_any_text_within_the_lengths_is_kept(group):
     tags = {"k" * 128: "v" * 256, "name": "", "Name": "café 東京 #!? <&>"}
     tag(group, tags)
     key, value = "k" * 129, "v" * 257
-    with refused("InvalidParameterValue", f"Value ( {key} ) for parameter key is invalid. Tag key exceeds the maximum length of 128 characters"):
+    with refused(
+        "InvalidParameterValue",
+        f"Value ( {key} ) for parameter key is invalid. Tag key exceeds the maximum length of 128 characters",
+    ):
         tag(group, {key: ""})
-    with refused("InvalidParameterValue", f"Value ( {value} ) for parameter value is invalid. Tag value exceeds the maximum length of 256 characters"):
+    with refused(
+        "InvalidParameterValue",
+        f"Value ( {value} ) for parameter value is invalid. Tag value exceeds the maximum length of 256 characters",
+    ):
         tag(group, {"long": value})
     assert tags_of(group) == tags
 
@@ -110,6 +134,12 @@ def test_one_resources_tags_come_whole_but_a_search_is_paged(ec2, group):
     search = {"Filters": filters({"key": keys[:10]}), "MaxResults": 5}
     first = ec2.describe_tags(**search)
     second = ec2.describe_tags(**search, NextToken=first["NextToken"])
-    assert [[row["Key"] for row in page["Tags"]] for page in (first, second)] == [keys[:5], keys[5:10]]
-    with refused("InvalidParameterValue", "Value ( 4 ) for parameter maxResults is invalid. Expecting a value greater than 5."):
+    assert [[row["Key"] for row in page["Tags"]] for page in (first, second)] == [
+        keys[:5],
+        keys[5:10],
+    ]
+    with refused(
+        "InvalidParameterValue",
+        "Value ( 4 ) for parameter maxResults is invalid. Expecting a value greater than 5.",
+    ):
         ec2.describe_tags(MaxResults=4)

@@ -1,7 +1,15 @@
 """Changing rules and their descriptions in place."""
 
 import pytest
-from group_helpers import *
+from group_helpers import (
+    CIDR,
+    NO_SUCH_RULE,
+    Group,
+    described,
+    error_code,
+    permission,
+    tcp,
+)
 
 from support.expect import refused
 
@@ -19,7 +27,9 @@ def rule_id(group):
 def test_one_call_changes_rules_of_both_directions_and_keeps_their_ids(group, rule_id):
     [outbound] = group.rule_ids(egress=True)
     inward = on_port(443, CidrIpv4="192.0.2.0/24", Description="https")
-    assert group.modify_many({rule_id: inward, outbound: on_port(53) | {"IpProtocol": "udp"}})["Return"]
+    assert group.modify_many({rule_id: inward, outbound: on_port(53) | {"IpProtocol": "udp"}})[
+        "Return"
+    ]
 
     assert group.permissions() == [described("tcp", 443, "192.0.2.0/24", Description="https")]
     assert group.permissions(egress=True) == [described("udp", 53, CIDR)]
@@ -49,7 +59,12 @@ def test_modify_refuses_the_ports_that_authorize_drops(aws, group, rule_id, port
 @pytest.mark.behaviour("sg-modify-to-icmp")
 @pytest.mark.parametrize(
     ("sent", "stored"),
-    [(("1", -1), ("icmp", -1)), (("icmpv6", None), ("icmpv6", -1)), (("-1", None), ("-1", None)), (("-1", -1), ("-1", None))],
+    [
+        (("1", -1), ("icmp", -1)),
+        (("icmpv6", None), ("icmpv6", -1)),
+        (("-1", None), ("-1", None)),
+        (("-1", -1), ("-1", None)),
+    ],
 )
 def test_a_rule_can_change_to_a_protocol_without_ports(group, sent, stored):
     rule_id = group.add(permission("udp", 53, "::/0"))
@@ -58,14 +73,36 @@ def test_a_rule_can_change_to_a_protocol_without_ports(group, sent, stored):
     assert group.rule_ids() == [rule_id]
 
 
-@pytest.mark.behaviour("sg-modify-no-protocol", "sg-modify-port-missing", "sg-modify-no-source", "sg-modify-two-sources", "sg-modify-source-kind-fixed")
+@pytest.mark.behaviour(
+    "sg-modify-no-protocol",
+    "sg-modify-port-missing",
+    "sg-modify-no-source",
+    "sg-modify-two-sources",
+    "sg-modify-source-kind-fixed",
+)
 @pytest.mark.parametrize(
     ("rule", "code", "message"),
     [
-        ({"CidrIpv4": CIDR}, "InvalidParameterValue", "Invalid value 'null' for protocol. VPC security group rules must specify protocols explicitly."),
-        ({"CidrIpv4": CIDR, "IpProtocol": "udp", "ToPort": 53}, "InvalidParameterValue", "Invalid value for portRange. Must specify both from and to ports with TCP/UDP."),
-        (tcp(22), "MissingParameter", "The request must contain exactly one of: cidrIp, cidrIpv6, prefixListId, or referencedGroupId"),
-        (on_port(22, CidrIpv4=CIDR, CidrIpv6="::/0"), "InvalidParameterCombination", "Only one of cidrIp, cidrIpv6, prefixListId, or referencedGroupId can be specified"),
+        (
+            {"CidrIpv4": CIDR},
+            "InvalidParameterValue",
+            "Invalid value 'null' for protocol. VPC security group rules must specify protocols explicitly.",
+        ),
+        (
+            {"CidrIpv4": CIDR, "IpProtocol": "udp", "ToPort": 53},
+            "InvalidParameterValue",
+            "Invalid value for portRange. Must specify both from and to ports with TCP/UDP.",
+        ),
+        (
+            tcp(22),
+            "MissingParameter",
+            "The request must contain exactly one of: cidrIp, cidrIpv6, prefixListId, or referencedGroupId",
+        ),
+        (
+            on_port(22, CidrIpv4=CIDR, CidrIpv6="::/0"),
+            "InvalidParameterCombination",
+            "Only one of cidrIp, cidrIpv6, prefixListId, or referencedGroupId can be specified",
+        ),
         (on_port(22, CidrIpv6="::/0"), "InvalidParameterValue", None),
     ],
     ids=["no protocol", "one port", "no source", "two sources", "other kind of source"],
@@ -85,7 +122,10 @@ def test_rules_may_trade_places_but_not_collide(group, rule_id):
     assert error_code(group.modify, rule_id, **on_port(443)) == "InvalidPermission.Duplicate"
 
     group.modify_many({rule_id: on_port(443), other: on_port(80)})
-    assert [(r["SecurityGroupRuleId"], r["ToPort"]) for r in group.rules()] == [(rule_id, 443), (other, 80)]
+    assert [(r["SecurityGroupRuleId"], r["ToPort"]) for r in group.rules()] == [
+        (rule_id, 443),
+        (other, 80),
+    ]
 
 
 @pytest.mark.behaviour("sg-modify-clears-description", "sg-cidr-host-bits")
@@ -110,7 +150,9 @@ def test_a_description_goes_to_the_matching_rule_alone(group, egress):
 def test_a_description_is_set_by_id_and_removed_by_leaving_it_out(group, egress):
     by_id = {"SecurityGroupRuleId": group.add(tcp(22, CIDR), egress=egress)}
     for removal in ({"SecurityGroupRuleDescriptions": [by_id]}, {"IpPermissions": [tcp(22, CIDR)]}):
-        group.update_descriptions(SecurityGroupRuleDescriptions=[by_id | {"Description": "ssh"}], egress=egress)
+        group.update_descriptions(
+            SecurityGroupRuleDescriptions=[by_id | {"Description": "ssh"}], egress=egress
+        )
         assert group.permissions(egress) == [described("tcp", 22, CIDR, Description="ssh")]
         group.update_descriptions(**removal, egress=egress)
         assert group.permissions(egress) == [described("tcp", 22, CIDR)]
@@ -121,6 +163,9 @@ def test_a_description_needs_its_rule(group, rule_id):
     update = group.update_descriptions
     by_id = [{"SecurityGroupRuleId": rule_id, "Description": "new"}]
     assert error_code(update, IpPermissions=[tcp(80, CIDR), tcp(81, CIDR)]) == NO_SUCH_RULE[0]
-    assert error_code(update, SecurityGroupRuleDescriptions=by_id, egress=True) == "InvalidParameterValue"
+    assert (
+        error_code(update, SecurityGroupRuleDescriptions=by_id, egress=True)
+        == "InvalidParameterValue"
+    )
     assert error_code(update) == "MissingParameter"
     assert group.rules()[0]["Description"] == "http"

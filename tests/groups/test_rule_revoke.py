@@ -1,7 +1,16 @@
 """Revoking rules, by their properties and by id."""
 
 import pytest
-from group_helpers import *
+from group_helpers import (
+    CIDR,
+    NO_SUCH_RULE,
+    Group,
+    described,
+    error_code,
+    new_prefix_list,
+    permission,
+    tcp,
+)
 
 from support.expect import refused
 
@@ -14,7 +23,13 @@ def revoked_ids(reply):
 @pytest.mark.behaviour("sg-revoke-response", "sg-revoke-response-fields", "sg-revoke-echo-current")
 def test_revoke_answers_with_the_rule_as_it_last_was(group, egress):
     rule_id = group.add(tcp(22, group.id, Description="old"), egress=egress)
-    now = {"IpProtocol": "tcp", "FromPort": 80, "ToPort": 81, "ReferencedGroupId": group.id, "Description": "new"}
+    now = {
+        "IpProtocol": "tcp",
+        "FromPort": 80,
+        "ToPort": 81,
+        "ReferencedGroupId": group.id,
+        "Description": "new",
+    }
     group.modify(rule_id, **now)
 
     assert group.revoke_ids(rule_id, egress=egress)["RevokedSecurityGroupRules"] == [
@@ -34,7 +49,12 @@ def test_one_source_goes_whatever_description_is_sent(group, description):
 @pytest.mark.behaviour("sg-revoke-as-described")
 def test_permissions_can_be_revoked_as_they_were_described(ec2, group, neighbour, egress):
     sources = (CIDR, "::/0", new_prefix_list(ec2), neighbour.id)
-    group.authorize(tcp(22, *sources), permission("icmp", -1, *sources), permission("-1", None, *sources), egress=egress)
+    group.authorize(
+        tcp(22, *sources),
+        permission("icmp", -1, *sources),
+        permission("-1", None, *sources),
+        egress=egress,
+    )
     assert len(revoked_ids(group.revoke(*group.permissions(egress), egress=egress))) == 12
     assert group.permissions(egress) == []
 
@@ -70,7 +90,10 @@ def test_a_miss_in_the_default_vpc_succeeds_with_a_notice(aws, ec2):
     reply = group.revoke(tcp(22, CIDR), tcp(443, "::/0"), tcp(80, "192.0.2.0/24"))
 
     assert revoked_ids(reply) == [hit]
-    assert reply["UnknownIpPermissions"] == [described("tcp", 22, CIDR), described("tcp", 80, "192.0.2.0/24")]
+    assert reply["UnknownIpPermissions"] == [
+        described("tcp", 22, CIDR),
+        described("tcp", 80, "192.0.2.0/24"),
+    ]
     assert group.rule_ids() == [kept]
     near_miss, plain_miss = aws.notices("sg-revoke-miss-default-vpc")
     assert (near_miss["level"], plain_miss["level"]) == ("warning", "info")
@@ -114,12 +137,19 @@ def test_a_rule_id_must_be_the_groups_own(group, neighbour):
 def test_revoke_takes_permissions_or_ids(group):
     rule_id = group.add(tcp(22, CIDR))
     assert error_code(group.revoke) == "MissingParameter"
-    assert error_code(group.revoke, tcp(22, CIDR), SecurityGroupRuleIds=[rule_id]) == "InvalidParameterCombination"
+    assert (
+        error_code(group.revoke, tcp(22, CIDR), SecurityGroupRuleIds=[rule_id])
+        == "InvalidParameterCombination"
+    )
     assert group.rule_ids() == [rule_id]
 
 
 @pytest.mark.behaviour("sg-left-without-ingress")
-@pytest.mark.parametrize("remedy", [lambda group: group.authorize(tcp(80, CIDR)), Group.delete], ids=["new rule", "delete"])
+@pytest.mark.parametrize(
+    "remedy",
+    [lambda group: group.authorize(tcp(80, CIDR)), Group.delete],
+    ids=["new rule", "delete"],
+)
 def test_a_group_left_without_ingress_is_noticed_until_that_ends(aws, group, remedy):
     group.authorize(tcp(22, CIDR, "::/0"))
     group.revoke(tcp(22, CIDR))
@@ -128,7 +158,11 @@ def test_a_group_left_without_ingress_is_noticed_until_that_ends(aws, group, rem
     group.revoke(tcp(22, "::/0"))
     group.authorize(tcp(443, CIDR), egress=True)
     [notice] = aws.notices()
-    assert (notice["id"], notice["level"], notice["resource"]) == ("sg-left-without-ingress", "info", group.id)
+    assert (notice["id"], notice["level"], notice["resource"]) == (
+        "sg-left-without-ingress",
+        "info",
+        group.id,
+    )
 
     remedy(group)
     assert aws.notices() == []

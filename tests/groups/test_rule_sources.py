@@ -1,7 +1,16 @@
 """What Authorize makes of sources, duplicates and the flat parameters."""
 
 import pytest
-from group_helpers import *
+from group_helpers import (
+    CIDR,
+    LABEL_RULE,
+    Group,
+    described,
+    error_code,
+    new_prefix_list,
+    permission,
+    tcp,
+)
 
 from support.expect import refused
 
@@ -48,12 +57,18 @@ def test_a_permission_without_a_source_makes_no_rule(aws, group, egress):
 
     assert group.permissions(egress) == [described("tcp", 443, CIDR)]
     [notice] = aws.notices()
-    assert (notice["id"], notice["level"], notice["resource"]) == ("sg-no-source", "warning", group.id)
+    assert (notice["id"], notice["level"], notice["resource"]) == (
+        "sg-no-source",
+        "warning",
+        group.id,
+    )
     assert "tcp 5432" in notice["message"]
 
 
 @pytest.mark.behaviour("sg-cidr-host-bits")
-@pytest.mark.parametrize(("sent", "stored"), [("100.68.0.18/18", "100.68.0.0/18"), ("2001:db8::1/64", "2001:db8::/64")])
+@pytest.mark.parametrize(
+    ("sent", "stored"), [("100.68.0.18/18", "100.68.0.0/18"), ("2001:db8::1/64", "2001:db8::/64")]
+)
 def test_host_bits_are_cleared(aws, group, sent, stored):
     group.authorize(tcp(22, sent))
     assert group.permissions() == [described("tcp", 22, stored)]
@@ -92,7 +107,9 @@ def test_nested_blocks_are_both_kept(group):
 @pytest.mark.behaviour("sg-rule-description-charset")
 @pytest.mark.parametrize("text", ["it's", "é", "x" * 256], ids=["quote", "accent", "long"])
 def test_bad_rule_descriptions_are_refused(group, text):
-    with refused("InvalidParameterValue", f"Invalid rule description. Valid descriptions are {LABEL_RULE}"):
+    with refused(
+        "InvalidParameterValue", f"Invalid rule description. Valid descriptions are {LABEL_RULE}"
+    ):
         group.authorize(tcp(22, CIDR, Description=text))
     assert group.permissions() == []
 
@@ -135,21 +152,33 @@ def test_a_wrong_owner_is_replaced_with_a_warning(aws, group):
     assert [n["level"] for n in aws.notices("sg-source-owner-ignored")] == ["warning"]
 
 
-@pytest.mark.behaviour("sg-duplicate-stored", "sg-duplicate-all", "sg-duplicate-icmp", "sg-duplicate-other-protocol")
+@pytest.mark.behaviour(
+    "sg-duplicate-stored", "sg-duplicate-all", "sg-duplicate-icmp", "sg-duplicate-other-protocol"
+)
 @pytest.mark.parametrize(
     ("first", "again", "words"),
     [
-        (tcp(443, CIDR), tcp(443, CIDR, Description="x"), f"{CIDR}, TCP, from port: 443, to port: 443"),
+        (
+            tcp(443, CIDR),
+            tcp(443, CIDR, Description="x"),
+            f"{CIDR}, TCP, from port: 443, to port: 443",
+        ),
         (tcp(0, "::/0"), permission("Tcp", 0, "::/0"), "::/0, TCP, from port: 0, to port: 0"),
         (permission("-1", 0, CIDR), permission("ALL", 22, CIDR), f"{CIDR}, ALL"),
-        (permission("icmp", -1, CIDR), permission("1", -1, CIDR), f"{CIDR}, ICMP, type: ALL, code: ALL"),
+        (
+            permission("icmp", -1, CIDR),
+            permission("1", -1, CIDR),
+            f"{CIDR}, ICMP, type: ALL, code: ALL",
+        ),
         (permission("50", 0, CIDR), permission("50", None, CIDR), f"{CIDR}, protocol: 50"),
     ],
     ids=["tcp", "ipv6", "all", "icmp", "numbered"],
 )
 def test_a_stored_rule_cannot_be_authorized_again(group, egress, first, again, words):
     rule_id = group.add(first, egress=egress)
-    with refused("InvalidPermission.Duplicate", f'the specified rule "peer: {words}, ALLOW" already exists'):
+    with refused(
+        "InvalidPermission.Duplicate", f'the specified rule "peer: {words}, ALLOW" already exists'
+    ):
         group.authorize(again, egress=egress)
     assert group.rule_ids(egress) == [rule_id]
 
@@ -157,7 +186,9 @@ def test_a_stored_rule_cannot_be_authorized_again(group, egress, first, again, w
 @pytest.mark.behaviour("sg-duplicate-group-peer", "sg-duplicate-atomic")
 def test_one_duplicate_spoils_the_whole_request(aws, group):
     rule_id = group.add(tcp(22, group.id))
-    with refused("InvalidPermission.Duplicate", containing=f'"peer: {group.id}, TCP, from port: 22'):
+    with refused(
+        "InvalidPermission.Duplicate", containing=f'"peer: {group.id}, TCP, from port: 22'
+    ):
         group.authorize(permission("-1", 80, CIDR), tcp(22, group.id))
     assert group.rule_ids() == [rule_id]
     assert aws.notices() == []
@@ -211,7 +242,10 @@ def test_a_pair_may_name_a_group_of_the_default_vpc(aws, ec2):
 def test_flat_parameters_need_a_source(group):
     with refused("MissingParameter", "Source group ID missing."):
         group.call("authorize_security_group", SourceSecurityGroupOwnerId="123456789012")
-    with refused("MissingParameter", "Missing source specification: include source security group or CIDR information"):
+    with refused(
+        "MissingParameter",
+        "Missing source specification: include source security group or CIDR information",
+    ):
         group.call("authorize_security_group", IpProtocol="tcp", FromPort=22, ToPort=22)
 
 

@@ -17,6 +17,8 @@ struct resource *group_create(struct request *req, const struct resource *vpc, c
 struct resource *group_named(struct request *req, const char *vpc_id, const char *name);
 /* Whether the group is the VPC's own, or is associated with it. */
 bool group_usable_in(struct request *req, const struct resource *group, const char *vpc_id);
+/* For a change outside the group, such as a prefix list that grows. Records no error. */
+bool group_fits_rule_quota(struct request *req, const struct resource *group);
 
 void groups_on_vpc_created(struct request *req, const struct resource *vpc);
 void groups_on_vpc_gained_ipv6(struct request *req, const struct resource *vpc);

@@ -5,8 +5,6 @@
 #include "handlers/ec2/groups/group.h"
 #include "handlers/ec2/network/network.h"
 
-/* AWS raises the quota no further, since an interface takes at most this many rules. */
-#define RULES_PER_GROUP_CEILING 1000
 #define ERR_TOO_MANY_RULES                                                                         \
     400, "RulesPerSecurityGroupLimitExceeded",                                                     \
         "The maximum number of rules per security group has been reached."
@@ -70,6 +68,20 @@ static struct usage usage_of(struct request *req, struct rule *rules)
     return usage;
 }
 
+static int rule_limit(void)
+{
+    return is_relaxed(RULE_QUOTA_ID) ? RULES_PER_GROUP_CEILING : MAX_RULES_PER_GROUP;
+}
+
+bool group_fits_rule_quota(struct request *req, const struct resource *group)
+{
+    struct usage usage = usage_of(req, store_rules_of(group->key));
+    for (int egress = 0; egress < 2; egress++)
+        if (usage.of[egress][0] > rule_limit() || usage.of[egress][1] > rule_limit())
+            return false;
+    return true;
+}
+
 static bool check_usage(struct request *req, const struct resource *group, bool egress, bool ipv6,
                         int64_t used)
 {
@@ -84,8 +96,7 @@ static bool check_usage(struct request *req, const struct resource *group, bool 
                             direction_name(egress)),
            .fix = "Spread the rules over more groups, or have AWS raise quota L-0EA8095F, for "
                   "which --relax " RULE_QUOTA_ID " stands.");
-    return (is_relaxed(RULE_QUOTA_ID) && used <= RULES_PER_GROUP_CEILING) ||
-           fail(req, ERR_TOO_MANY_RULES);
+    return used <= rule_limit() || fail(req, ERR_TOO_MANY_RULES);
 }
 
 bool check_rule_quota(struct request *req, const struct resource *group, struct rule *gained)

@@ -7,6 +7,9 @@
 #define RULE_QUOTA_ID "sg-quota-rules"
 #define GROUP_QUOTA_ID "sg-quota-groups"
 
+/* AWS raises the quota no further, since an interface takes at most this many rules. */
+#define RULES_PER_GROUP_CEILING 1000
+
 extern const struct resource_kind group_tally_kind;
 
 void tally_groups(struct request *req, int change);
