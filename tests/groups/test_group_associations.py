@@ -72,7 +72,8 @@ def test_an_interface_holds_the_association(ec2, vpc, other_vpc, group, associat
     interface = new_interface(ec2, other_vpc, group)
     with refused(
         "SecurityGroupVpcAssociationInUse",
-        f"The Security Group VPC association between Security Group '{group.id}' and VPC '{other_vpc}' is in use.",
+        f"The Security Group VPC association between Security Group '{group.id}' and VPC "
+        f"'{other_vpc}' is in use.",
     ):
         ec2.disassociate_security_group_vpc(**association)
     assert len(associations(ec2)) == 1

@@ -150,7 +150,8 @@ def test_names_need_a_default_vpc(ec2, default_vpc, group):
 
     with refused(
         "VPCIdNotSpecified",
-        "No default VPC for this user. GroupName is only supported for EC2-Classic and default VPC.",
+        "No default VPC for this user. GroupName is only supported for EC2-Classic and default "
+        "VPC.",
     ):
         ec2.delete_security_group(GroupId=group.id, GroupName="web")
     with refused("VPCIdNotSpecified"):

@@ -106,7 +106,8 @@ def test_names_and_descriptions_take_the_whole_documented_set(ec2, vpc):
         ("   ", f"Invalid security group name. Valid names are non-empty {LABEL_RULE}"),
         (
             "sg-web",
-            "Value (sg-web) for parameter GroupName is invalid. Group names may not be in the format sg-*.",
+            "Value (sg-web) for parameter GroupName is invalid. Group names may not be in the "
+            "format sg-*.",
         ),
         ("default", "Cannot use reserved security group name: default"),
     ],
@@ -126,7 +127,8 @@ def test_bad_names_are_refused(ec2, vpc, name, message):
         ("x" * 256, f"Invalid security group description. Valid descriptions are {LABEL_RULE}"),
         (
             "café",
-            "Value (café) for parameter GroupDescription is invalid. Character sets beyond ASCII are not supported.",
+            "Value (café) for parameter GroupDescription is invalid. Character sets beyond "
+            "ASCII are not supported.",
         ),
     ],
     ids=["angle", "long", "accent"],

@@ -75,7 +75,8 @@ def test_fifty_tags_can_be_overwritten_but_not_added_to(group):
 def test_aws_keys_are_reserved(group):
     with refused(
         "InvalidParameterValue",
-        "Value ( aws:x ) for parameter key is invalid. Tag keys starting with 'aws:' are reserved for internal use",
+        "Value ( aws:x ) for parameter key is invalid. Tag keys starting with 'aws:' are "
+        "reserved for internal use",
     ):
         tag(group, {"fine": "", "aws:x": ""})
     assert tags_of(group) == {}
@@ -94,12 +95,14 @@ def test_any_text_within_the_lengths_is_kept(group):
     key, value = "k" * 129, "v" * 257
     with refused(
         "InvalidParameterValue",
-        f"Value ( {key} ) for parameter key is invalid. Tag key exceeds the maximum length of 128 characters",
+        f"Value ( {key} ) for parameter key is invalid. Tag key exceeds the maximum length of "
+        "128 characters",
     ):
         tag(group, {key: ""})
     with refused(
         "InvalidParameterValue",
-        f"Value ( {value} ) for parameter value is invalid. Tag value exceeds the maximum length of 256 characters",
+        f"Value ( {value} ) for parameter value is invalid. Tag value exceeds the maximum "
+        "length of 256 characters",
     ):
         tag(group, {"long": value})
     assert tags_of(group) == tags

@@ -174,7 +174,8 @@ BAD_FILES = {
     "--output text": "SECURITYGROUPS\tWeb servers\tsg-1a2b3c4d\tweb\n",
     "--output table": "-------\n|   DescribeSecurityGroups   |\n+-----+\n",
     "--output yaml": "SecurityGroups:\n- Description: Web servers\n",
-    "an error message": "\nAn error occurred (AuthFailure) when calling the DescribeSecurityGroups operation\n",
+    "an error message": "\nAn error occurred (AuthFailure) when calling the "
+    "DescribeSecurityGroups operation\n",
     "cut short or is not JSON, at line 4": "\n".join(TEXT.splitlines()[:4]),
     "more follows its JSON": TEXT + TEXT,
     "one page of several": listing(*GROUPS, NextToken="eyJOZXh0VG9rZW4iOiBudWxsfQ=="),

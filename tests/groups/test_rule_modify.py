@@ -86,7 +86,8 @@ def test_a_rule_can_change_to_a_protocol_without_ports(group, sent, stored):
         (
             {"CidrIpv4": CIDR},
             "InvalidParameterValue",
-            "Invalid value 'null' for protocol. VPC security group rules must specify protocols explicitly.",
+            "Invalid value 'null' for protocol. VPC security group rules must specify "
+            "protocols explicitly.",
         ),
         (
             {"CidrIpv4": CIDR, "IpProtocol": "udp", "ToPort": 53},
@@ -96,7 +97,8 @@ def test_a_rule_can_change_to_a_protocol_without_ports(group, sent, stored):
         (
             tcp(22),
             "MissingParameter",
-            "The request must contain exactly one of: cidrIp, cidrIpv6, prefixListId, or referencedGroupId",
+            "The request must contain exactly one of: cidrIp, cidrIpv6, prefixListId, or "
+            "referencedGroupId",
         ),
         (
             on_port(22, CidrIpv4=CIDR, CidrIpv6="::/0"),

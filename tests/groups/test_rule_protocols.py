@@ -122,7 +122,8 @@ def test_a_protocol_is_required(group):
     assert_refused(
         group,
         {},
-        "Invalid value 'null' for protocol. VPC security group rules must specify protocols explicitly.",
+        "Invalid value 'null' for protocol. VPC security group rules must specify protocols "
+        "explicitly.",
     )
 
 
