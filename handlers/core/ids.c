@@ -9,6 +9,10 @@
 #include "settings.h"
 #include "text.h"
 
+enum {
+    CHECK_CHARACTERS = 5
+};
+
 static uint64_t resource_stream;
 static uint64_t request_stream;
 
@@ -44,6 +48,32 @@ char *random_text(const char *prefix, const char *alphabet, int length)
         *end++ = alphabet[random_below(letters)];
     *end = '\0';
     return text;
+}
+
+/* One real id in a million passes for ours. Stored ids depend on this function: never change it. */
+static char *with_check_characters(const char *start, bool hex)
+{
+    const char *alphabet = hex ? LOWER_HEX : UPPER_CASE;
+    uint64_t state = text_hash(start);
+    char *id = textf("%s%*s", start, CHECK_CHARACTERS, "");
+    for (char *check = id + strlen(start); *check; check++)
+        *check = alphabet[draw(&state) % strlen(alphabet)];
+    return id;
+}
+
+char *random_id(const char *prefix, const char *alphabet, int length)
+{
+    return with_check_characters(random_text(prefix, alphabet, length - CHECK_CHARACTERS),
+                                 text_equal(alphabet, LOWER_HEX));
+}
+
+bool has_check_characters(const char *id)
+{
+    if (strlen(id) <= CHECK_CHARACTERS)
+        return false;
+    size_t start = strlen(id) - CHECK_CHARACTERS;
+    bool hex = text_made_of(id + start, LOWER_HEX);
+    return text_equal(id, with_check_characters(arena_copy(id, start), hex));
 }
 
 static char *uuid_from(uint64_t *stream)

@@ -13,28 +13,18 @@ static int64_t tenant_for(struct request *req, const struct resource_kind *kind,
     return global ? global->key : -1; /* No tenant has that key, so nothing is found. */
 }
 
-enum {
-    LONG_ID_DIGITS = 17,
-    CHECK_DIGITS = 2,
-};
-
-/* AWS can tell a long id that it never issued from one that is gone. Check digits let us too. */
-static const char *with_check_digits(const char *start)
-{
-    return textf("%s%02x", start, (unsigned)(text_hash(start) >> 24) & 0xFFU);
-}
+enum { LONG_ID_DIGITS = 17 };
 
 const char *new_ec2_id(const char *prefix)
 {
-    return with_check_digits(
-        random_text(textf("%s0", prefix), LOWER_HEX, LONG_ID_DIGITS - 1 - CHECK_DIGITS));
+    return random_id(textf("%s0", prefix), LOWER_HEX, LONG_ID_DIGITS - 1);
 }
 
+/* AWS can tell a long id that it never issued from one that is gone. */
 bool could_be_issued(const struct resource_kind *kind, const char *id)
 {
     return is_well_formed_id(kind, id) &&
-           (strlen(id + strlen(kind->id_prefix)) != LONG_ID_DIGITS ||
-            text_equal(id, with_check_digits(arena_copy(id, strlen(id) - CHECK_DIGITS))));
+           (strlen(id + strlen(kind->id_prefix)) != LONG_ID_DIGITS || has_check_characters(id));
 }
 
 struct resource *resource_new(struct request *req, const struct resource_kind *kind, const char *id)
