@@ -1,0 +1,11 @@
+/* An outline of a file in Terraform's language: its blocks and its plain string arguments. */
+#pragma once
+
+#include "json.h"
+
+/* The outline has the shape of the language's JSON syntax, so one reader serves both:
+ *
+ *     terraform { backend "s3" { key = "a" } }    {"terraform": {"backend": {"s3": {"key": "a"}}}}
+ *
+ * A name that repeats is a member that repeats. An argument that is not a plain string is null. */
+cJSON *hcl_outline(const char *text);

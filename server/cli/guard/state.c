@@ -1,0 +1,187 @@
+/* Whose a Terraform state file is. Its lineage and its account prove nothing: the emulator's state
+ * can later be applied to AWS, and --load adopts a real account. Its ids do, since ours end in
+ * check characters. A resource imported from --load has its real id, so that takes a receipt. */
+#include "server/cli/guard/state.h"
+
+#include <errno.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
+#include <string.h>
+
+#include "handlers/core/resource.h"
+#include "server/cli/guard/files.h"
+#include "server/cli/terminal.h"
+#include "server/limits.h"
+#include "settings.h"
+
+#define MAX_STATE MIB(256)
+
+enum {
+    ARN_COLONS_BEFORE_ACCOUNT = 4
+};
+
+/* One instance of a managed resource. */
+struct instance {
+    const char *address;
+    const cJSON *attributes;
+    const char *identity_account; /* Provider 6 records it, even where there is no ARN. */
+    struct instance *next;
+};
+
+#define EACH_INSTANCE(item, list)                                                                  \
+    for (const struct instance *item = (list); item; item = item->next)
+
+static struct instance *instances_of(const cJSON *state)
+{
+    struct instance *first = NULL;
+    struct instance **end = &first;
+    JSON_EACH (resource, json_get(state, "resources")) {
+        if (text_equal(json_string(resource, "mode"), "data"))
+            continue;
+        const char *address = textf("%s.%s", json_string_or(resource, "type", "?"),
+                                    json_string_or(resource, "name", "?"));
+        JSON_EACH (each, json_get(resource, "instances")) {
+            *end = ARENA_NEW(struct instance);
+            **end = (struct instance){address, json_get(each, "attributes"),
+                                      json_nonempty(json_get(each, "identity"), "account_id")};
+            end = &(*end)->next;
+        }
+    }
+    return first;
+}
+
+/* The first of its own id and the ids that it refers to for which `matches` holds. */
+static const char *find_id(const struct instance *instance, bool (*matches)(const char *id))
+{
+    const char *own = json_string(instance->attributes, "id");
+    if (own && matches(own))
+        return own;
+    JSON_EACH (attribute, instance->attributes) {
+        const char *id = cJSON_GetStringValue(attribute);
+        if (id && text_ends(attribute->string, "_id") && matches(id))
+            return id;
+    }
+    return NULL;
+}
+
+/* Whether it has the form of an id that EC2, EMR or IAM draws at random. */
+static bool is_drawn_id(const char *id)
+{
+    const char *dash = strrchr(id, '-');
+    if (!dash)
+        return strlen(id) == strlen("AROA") + 17 && text_made_of(id, UPPER_CASE DIGITS);
+    if (text_starts(id, "j-"))
+        return text_made_of(dash + 1, UPPER_CASE DIGITS);
+    return text_made_of(arena_copy(id, (size_t)(dash - id)), LOWER_CASE "-") &&
+           text_made_of(dash + 1, LOWER_HEX) && (strlen(dash + 1) == 8 || strlen(dash + 1) == 17);
+}
+
+static bool is_our_id(const char *id)
+{
+    return is_drawn_id(id) && has_check_characters(id);
+}
+
+static const char *arn_account(const struct instance *instance)
+{
+    const char *at = json_string(instance->attributes, "arn");
+    for (int i = 0; at && i < ARN_COLONS_BEFORE_ACCOUNT; i++)
+        at = strchr(at, ':') ? strchr(at, ':') + 1 : NULL;
+    return at && *at != ':' ? arena_copy(at, strcspn(at, ":")) : NULL;
+}
+
+static const char *account_of(const struct instance *instance)
+{
+    return arn_account(instance) ? arn_account(instance) : instance->identity_account;
+}
+
+/* Nothing on AWS can refer to one of our ids, or belong to the account of AWS's own examples. */
+static bool is_ours(const struct instance *instance)
+{
+    return find_id(instance, is_our_id) ||
+           (!find_id(instance, is_drawn_id) && text_equal(account_of(instance), DEFAULT_ACCOUNT));
+}
+
+/* An attachment, a bucket or a random_id says nothing of itself, and goes with its neighbours. */
+static bool goes_with_ours(const struct instance *instance, const struct instance *all)
+{
+    if (find_id(instance, is_drawn_id) || arn_account(instance))
+        return false;
+    const char *account = instance->identity_account;
+    EACH_INSTANCE (other, all)
+        if ((!account || text_equal(account, account_of(other))) && is_ours(other))
+            return true;
+    return false;
+}
+
+static const char *content_objection(const char *text)
+{
+    if (!text[strspn(text, " \t\r\n")])
+        return NULL;
+    const cJSON *state = json_parse(text);
+    if (!cJSON_IsArray(json_get(state, "resources")))
+        return "is not state that understudy can read (damaged, encrypted, or older than "
+               "Terraform 0.12)";
+
+    const struct instance *all = instances_of(state);
+    EACH_INSTANCE (instance, all)
+        if (!is_ours(instance) && !goes_with_ours(instance, all))
+            return textf("holds %s (%s), which understudy cannot recognise as its own",
+                         instance->address, json_string_or(instance->attributes, "id", "no id"));
+    return NULL;
+}
+
+static const char *receipt_path(const char *path)
+{
+    return textf("%s.understudy", path);
+}
+
+static const char *receipt_for(const char *text)
+{
+    struct sha256_ctx hash;
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    char hex[BASE16_ENCODE_LENGTH(SHA256_DIGEST_SIZE) + 1] = "";
+    sha256_init(&hash);
+    sha256_update(&hash, strlen(text), (const uint8_t *)text);
+    sha256_digest(&hash, sizeof digest, digest);
+    base16_encode_update(hex, sizeof digest, digest);
+    return textf("Terraform wrote the state with this SHA-256 under `understudy run`: %s\n", hex);
+}
+
+const char *state_objection(const char *path)
+{
+    const char *text = file_text(path, MAX_STATE);
+    if (!text)
+        return textf("%s cannot be read", path);
+    if (text_equal(file_text(receipt_path(path), KIB(1)), receipt_for(text)))
+        return NULL;
+    const char *objection = content_objection(text);
+    return objection ? textf("%s %s", path, objection) : NULL;
+}
+
+static bool is_unknown_here(const char *id)
+{
+    const struct resource_kind *kind = is_drawn_id(id) ? kind_of_ec2_id(id) : NULL;
+    return kind && !is_our_id(id) && !store_find(ANY_TENANT, kind->type, id);
+}
+
+/* A configuration with endpoints of its own can bring in resources from elsewhere. */
+static bool names_only_what_is_here(void *state)
+{
+    EACH_INSTANCE (instance, instances_of(state))
+        if (!is_ours(instance) && find_id(instance, is_unknown_here))
+            return false;
+    return true;
+}
+
+void state_vouch(const char *path)
+{
+    const char *text = file_text(path, MAX_STATE);
+    if (!text || !content_objection(text) ||
+        store_transaction(names_only_what_is_here, json_parse(text)) != STORE_COMMITTED)
+        return;
+    FILE *receipt = fopen(receipt_path(path), "we");
+    if (receipt)
+        fputs(receipt_for(text), receipt);
+    if (!receipt || fclose(receipt) != 0)
+        complain("cannot write %s: %s", receipt_path(path), strerror(errno));
+}

@@ -1,0 +1,12 @@
+/* What the server says on standard error while it works. */
+#pragma once
+
+#include "notices.h"
+#include "server/journal.h"
+
+/* Both write JSON under --log json. */
+void log_call(const struct answered_call *call);
+void log_notice(const struct posted_notice *posted);
+
+/* A notice as a paragraph for people. */
+void print_notice(const struct posted_notice *posted);

@@ -1,0 +1,189 @@
+/* The one table of options, which drives the command line, the environment and --help. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/cli/options.h"
+#include "service.h"
+#include "settings.h"
+#include "text.h"
+
+enum {
+    MAX_PORT = 65535,
+    MAX_SECONDS = 1000000000,
+};
+
+struct options options = {.host = "127.0.0.1", .port = 4566};
+
+static const char **appended(const char **list, const char *value)
+{
+    size_t length = 0;
+    while (list && list[length])
+        length++;
+    list = or_die(reallocarray(list, length + 2, sizeof *list));
+    list[length] = value;
+    list[length + 1] = NULL;
+    return list;
+}
+
+static bool to_count(const char *text, int64_t most, int64_t *count)
+{
+    return text_to_int(text, count) && *count >= 0 && *count <= most;
+}
+
+static const char *to_milliseconds(const char *text, int64_t *ms)
+{
+    char *end = NULL;
+    double seconds = strtod(text, &end);
+    if (!text_made_of(text, DIGITS ".") || *end || seconds > MAX_SECONDS)
+        return "a number of seconds, from 0 to 1000000000";
+    *ms = llround(seconds * 1000);
+    return NULL;
+}
+
+static const char *take_host(const char *value)
+{
+    options.host = value;
+    return text_made_of(value, LOWER_CASE UPPER_CASE DIGITS ".:-_")
+               ? NULL
+               : "an address or a host name, such as 0.0.0.0 or ::1";
+}
+
+static const char *take_port(const char *value)
+{
+    int64_t port = 0;
+    if (!to_count(value, MAX_PORT, &port))
+        return "a number from 0 to 65535";
+    options.port = (int)port;
+    return NULL;
+}
+
+static const char *take_db(const char *value)
+{
+    options.db = value;
+    return NULL;
+}
+
+static const char *take_load(const char *value)
+{
+    options.load = appended(options.load, value);
+    return NULL;
+}
+
+static const char *take_region(const char *value)
+{
+    options.region = value;
+    return text_made_of(value, LOWER_CASE DIGITS "-") ? NULL : "a region, such as eu-west-1";
+}
+
+static const char *take_pace(const char *value)
+{
+    static const char *const names[] = {
+        [PACE_INSTANT] = "instant", [PACE_REAL] = "real", [PACE_MANUAL] = "manual"};
+    for (size_t pace = 0; pace < COUNT_OF(names); pace++) {
+        if (text_equal(value, names[pace])) {
+            settings.pace = (enum pace)pace;
+            return NULL;
+        }
+    }
+    return "instant, real or manual";
+}
+
+static const char *take_step_seconds(const char *value)
+{
+    return to_milliseconds(value, &settings.step_ms);
+}
+
+static const char *take_linger(const char *value)
+{
+    return to_milliseconds(value, &settings.linger_ms);
+}
+
+static const char *take_lag(const char *value)
+{
+    return to_count(value, MAX_SECONDS, &settings.consistency_lag_ms)
+               ? NULL
+               : "a number of milliseconds, from 0 to 1000000000";
+}
+
+static const char *relaxable_ids(void)
+{
+    const char *ids = NULL;
+    for (const struct service *const *service = services; *service; service++)
+        for (const struct family *const *family = (*service)->families; *family; family++)
+            for (const char *const *id = (*family)->relaxable; id && *id; id++)
+                ids = ids ? textf("%s, %s", ids, *id) : *id;
+    return ids;
+}
+
+static const char *take_relax(const char *value)
+{
+    static const char **relaxed;
+    if (!is_relaxable(value))
+        return textf("one of %s", relaxable_ids());
+    settings.relaxed = relaxed = appended(relaxed, value);
+    return NULL;
+}
+
+static const char *take_seed(const char *value)
+{
+    int64_t seed = 0;
+    if (!to_count(value, INT64_MAX, &seed))
+        return "a whole number, 0 or more";
+    settings.seeded = true;
+    settings.seed = (uint64_t)seed;
+    return NULL;
+}
+
+static const char *take_log(const char *value)
+{
+    options.log = text_equal(value, "json") ? LOG_JSON : LOG_TEXT;
+    return TEXT_IS_ONE_OF(value, "text", "json") ? NULL : "text or json";
+}
+
+enum {
+    ADDRESSED = COMMAND_SERVE | COMMAND_ENV | COMMAND_HEALTH,
+    SERVING = COMMAND_SERVE | COMMAND_RUN,
+};
+
+const struct option_spec option_specs[] = {
+    {"host", "ADDRESS", ADDRESSED, "the server's address (default 127.0.0.1)", take_host},
+    {"port", "N", ADDRESSED, "its port (default 4566); serve takes 0 for any free one", take_port},
+    {"db", "FILE", SERVING, "keep the state in a file, not in memory", take_db},
+    {"load", "FILE", SERVING,
+     "start from what `aws ec2 describe-security-groups`\nprinted; repeatable", take_load,
+     .separator = ":"},
+    {"pace", "PACE", SERVING,
+     "how long clusters take to launch, resize and end:\n"
+     "instant (default), real, or manual, which is real on a\n"
+     "clock that only POST /_understudy/clock moves",
+     take_pace},
+    {"step-seconds", "N", SERVING, "how long an EMR step runs (default 1)", take_step_seconds},
+    {"linger", "SECONDS", SERVING,
+     "the least time that a cluster lives before it ends for\nwant of steps (default 90)",
+     take_linger},
+    {"consistency-lag", "MS", SERVING,
+     "how long describe calls miss new groups and rules\n(default 0)", take_lag},
+    {"throttle", NULL, SERVING, "apply AWS's published request rate limits",
+     .flag = &settings.throttle},
+    {"relax", "ID", SERVING, "turn one launch check or quota into a notice; repeatable", take_relax,
+     .separator = ","},
+    {"seed", "N", SERVING, "make ids repeatable", take_seed},
+    {"log", "FORMAT", SERVING,
+     "a line per request, as text or json (default: text for\nserve, none for run)", take_log},
+    {"quiet", NULL, SERVING, "no line per request", .flag = &options.quiet},
+    {"region", "REGION", SERVING | COMMAND_ENV,
+     "the region of loaded groups that name none, and the one\nthat run and env give to clients",
+     take_region},
+    {"strict", NULL, COMMAND_RUN, "exit with 3 if the command succeeds but raised a warning",
+     .flag = &options.strict},
+    {"allow-real-state", NULL, COMMAND_RUN,
+     "start Terraform even on a remote backend, or on state\nthat understudy did not make",
+     .flag = &options.allow_real_state},
+    {"terraform", NULL, COMMAND_ENV,
+     "print a provider block, for providers too old for\nAWS_ENDPOINT_URL",
+     .flag = &options.terraform},
+    {"proxy", NULL, COMMAND_ENV, "also set HTTP_PROXY, which Terraform needs for S3 buckets",
+     .flag = &options.proxy},
+    {0},
+};

@@ -1,0 +1,59 @@
+/* The command line and the UNDERSTUDY_* variables. Nothing here is in the arena. */
+#pragma once
+
+#include <stdbool.h>
+
+enum command {
+    COMMAND_SERVE = 1,
+    COMMAND_RUN = 2,
+    COMMAND_ENV = 4,
+    COMMAND_HEALTH = 8,
+};
+
+enum log_format {
+    LOG_UNSET,
+    LOG_TEXT,
+    LOG_JSON,
+};
+
+enum {
+    EXIT_USAGE = 2
+};
+
+/* The options that change how AWS is emulated go into `settings` instead. */
+struct options {
+    enum command command; /* 0 if none was named. */
+    const char *host;
+    int port;
+    const char *db;
+    const char **load; /* Ends with NULL; may be NULL. */
+    const char *region;
+    enum log_format log;
+    bool quiet;
+    bool strict;
+    bool allow_real_state;
+    bool terraform;
+    bool proxy;
+    bool help;
+    bool version;
+    char **child; /* The command that `run` runs. */
+};
+
+extern struct options options;
+
+struct option_spec {
+    const char *name;
+    const char *value_name; /* NULL for a flag. */
+    unsigned commands;
+    const char *help; /* May have several lines. */
+    /* Returns NULL, or what a value has to be. A flag has `flag` instead. */
+    const char *(*take)(const char *value);
+    bool *flag;
+    const char *separator; /* If it is repeatable: what parts the values in its variable. */
+};
+
+extern const struct option_spec option_specs[]; /* Ends with a zeroed entry. */
+
+/* On false, it has said why. */
+bool options_parse(char **argv);
+const char *command_name(enum command command);

@@ -1,0 +1,141 @@
+/* `understudy run`: a private server for the length of one command, and a report at its end. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/cli/child.h"
+#include "server/cli/commands.h"
+#include "server/cli/guard/guard.h"
+#include "server/cli/isolation.h"
+#include "server/cli/log.h"
+#include "server/cli/options.h"
+#include "server/cli/startup.h"
+#include "server/cli/terminal.h"
+#include "server/http.h"
+#include "server/route.h"
+#include "service.h"
+#include "settings.h"
+#include "text.h"
+
+/* An address and not `localhost`, so that S3's clients put the bucket in the path. */
+#define LOOPBACK "127.0.0.1"
+
+enum {
+    EXIT_WARNINGS = 3
+};
+
+static bool was_called;
+
+static void observe_call(const struct answered_call *call)
+{
+    was_called = true;
+    if (options.log != LOG_UNSET && !options.quiet)
+        log_call(call);
+}
+
+static void set_variable(const char *name, const char *value)
+{
+    if (value)
+        setenv(name, value, 1);
+    else
+        unsetenv(name);
+}
+
+static bool find_first_region(void *result)
+{
+    const struct tenant *first = NULL;
+    for (const struct tenant *tenant = store_tenants(); tenant; tenant = tenant->next)
+        if (*tenant->region && text_equal(tenant->account, default_account()) &&
+            (!first || tenant->key < first->key))
+            first = tenant;
+    if (first)
+        *(const char **)result = first->region;
+    return true;
+}
+
+/* On the heap. Without a choice by the user, the command should find the groups that it loaded. */
+static char *region_for_child(void)
+{
+    const char *region = chosen_region();
+    if (!region && options.load)
+        store_transaction(find_first_region, (void *)&region);
+    return or_die(strdup(region ? region : DEFAULT_REGION));
+}
+
+static const char *counted(size_t count, const char *noun)
+{
+    return textf("%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+/* Returns how many there were. */
+static size_t print_notices(enum notice_level level)
+{
+    size_t count = 0;
+    for (const struct posted_notice *posted = notices_posted(); posted; posted = posted->next) {
+        if (posted->notice.level == level) {
+            fputc('\n', stderr);
+            print_notice(posted);
+            count++;
+        }
+    }
+    return count;
+}
+
+/* Warnings come last, where the eye lands. Returns how many there were. */
+static size_t report(void)
+{
+    /* A cluster that the command never looked at again has its notices still to raise. */
+    dispatch_catch_up();
+    size_t infos = print_notices(NOTICE_INFO);
+    size_t warnings = print_notices(NOTICE_WARNING);
+    if (infos || warnings)
+        fprintf(stderr, "\nunderstudy: %s, %s\n", counted(warnings, "warning"),
+                counted(infos, "info notice"));
+    if (notices_dropped())
+        fprintf(stderr, "understudy: %s did not fit\n", counted(notices_dropped(), "more notice"));
+    return warnings;
+}
+
+static int serve_child(void)
+{
+    if (!open_state())
+        return EXIT_FAILURE;
+    call_observer = observe_call;
+    char *region = region_for_child();
+    if (!start_listening(LOOPBACK, 0)) {
+        free(region);
+        return EXIT_FAILURE;
+    }
+    struct url url = url_of(LOOPBACK, http_port());
+    isolate(url.text, region, set_variable);
+    proxy_through(url.text, set_variable);
+    free(region);
+
+    int error = 0;
+    int status = child_run(options.child, &error);
+    http_stop();
+
+    if (error)
+        complain("cannot run %s: %s", options.child[0], strerror(error));
+    if (was_called && !options.allow_real_state)
+        guard_vouch_for_new_state(options.child);
+    size_t warnings = report();
+    store_close();
+    if (status != EXIT_SUCCESS || !warnings || !options.strict)
+        return status;
+    complain("--strict: the command succeeded, but with %s", counted(warnings, "warning"));
+    return EXIT_WARNINGS;
+}
+
+int command_run(void)
+{
+    if (!options.allow_real_state && !guard_allows(options.child))
+        return EXIT_FAILURE;
+    if (!child_prepare()) {
+        complain("cannot start a process: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    int status = serve_child();
+    child_finish();
+    return status;
+}

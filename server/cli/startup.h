@@ -1,0 +1,23 @@
+/* The steps that `serve` and `run` share, and the address of a server. */
+#pragma once
+
+#include <netdb.h>
+#include <signal.h>
+#include <stdbool.h>
+
+/* Opens the store and applies --load. On false, it has said why and the store is closed. */
+bool open_state(void);
+/* Starts the server's thread, which then owns the arena. On false, as above. */
+bool start_listening(const char *host, int port);
+
+/* Blocks `signals`, which ends with 0, so that the main thread can wait for the set that this
+ * returns. Blocks SIGPIPE too: a closed log must not end the server. */
+sigset_t hold_signals(const int *signals);
+
+struct url {
+    char text[NI_MAXHOST + sizeof "http://[]:65535"];
+};
+
+struct url url_of(const char *host, int port);
+/* Where a client on this machine finds a server that listens on `host`. */
+const char *reachable_host(const char *host);
