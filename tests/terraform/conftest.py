@@ -1,0 +1,9 @@
+import pytest
+
+from support.terraform import Terraform
+
+
+@pytest.fixture
+def terraform(tmp_path, aws):
+    """Terraform in an empty directory, pointed at the account `aws` on the shared server."""
+    return Terraform(tmp_path / "terraform", aws)
