@@ -1,44 +1,32 @@
-/* understudy serve [--port N] [--quiet] */
-#include <signal.h>
+/* The entry point: reads the options and hands over to a command. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "server/http.h"
-#include "service.h"
-#include "settings.h"
-#include "text.h"
+#include "arena.h"
+#include "server/cli/commands.h"
+#include "server/cli/options.h"
+
+static int run_command(void)
+{
+    if (options.help)
+        return command_help();
+    if (options.version)
+        return puts("understudy " UNDERSTUDY_VERSION) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+
+    switch (options.command) {
+    case COMMAND_RUN:
+        return command_run();
+    case COMMAND_ENV:
+        return command_env();
+    case COMMAND_HEALTH:
+        return command_health();
+    default:
+        return command_serve();
+    }
+}
 
 int main(int argc, char **argv)
 {
-    int64_t port = 4566;
-    for (int i = 2; i < argc; i++) {
-        if (text_equal(argv[i], "--quiet"))
-            continue;
-        if (!text_equal(argv[i], "--port") || !text_to_int(argv[++i], &port)) {
-            fputs("usage: understudy serve [--port N] [--quiet]\n", stderr);
-            return 2;
-        }
-    }
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    sigprocmask(SIG_BLOCK, &signals, NULL);
-
     arena_adopt_cjson();
-    if (!store_open(NULL) || !dispatch_start()) {
-        fprintf(stderr, "understudy: %s\n", store_error());
-        return 1;
-    }
-    if (!http_start("127.0.0.1", (int)port)) {
-        fprintf(stderr, "understudy: %s\n", http_error());
-        return 1;
-    }
-    printf("understudy listening on http://127.0.0.1:%d\n", http_port());
-    fflush(stdout);
-    int received;
-    sigwait(&signals, &received);
-    http_stop();
-    store_close();
-    return 0;
+    return argc > 0 && options_parse(argv) ? run_command() : EXIT_USAGE;
 }

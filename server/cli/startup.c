@@ -26,6 +26,7 @@ bool open_state(void)
     const char *problem = options.load ? load_files(options.load, options.region) : NULL;
     if (problem)
         return give_up(problem);
+    journal_start();
     return true;
 }
 
