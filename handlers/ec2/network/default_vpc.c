@@ -95,7 +95,7 @@ bool ec2_create_default_subnet(struct request *req, const cJSON *in, cJSON *out)
     if (!vpc)
         return fail(req, 400, "DefaultVpcDoesNotExist",
                     "No default VPC exists for this account in this region.");
-    const cJSON *zone = require_zone(req, in);
+    const cJSON *zone = require_zone(req, in, "InvalidAvailabilityZone");
     if (!zone)
         return false;
     const struct resource *existing = default_subnet(req, json_string(zone, "ZoneName"));

@@ -371,8 +371,9 @@ bool ec2_delete_vpc_endpoints(struct request *req, const cJSON *in, cJSON *out)
 
             json_set_string(item, "ResourceId", id->valuestring);
             json_set_string(error, "Code", "InvalidVpcEndpoint.NotFound");
-            json_set_string(error, "Message",
-                            textf("The Vpc Endpoint Id '%s' does not exist", id->valuestring));
+            json_set_string(
+                error, "Message",
+                textf("user %s does not own a resource %s", req->account, id->valuestring));
             continue;
         }
         EACH_RESOURCE (table, resource_list(req, &route_table_kind, .linked_from = endpoint->key))

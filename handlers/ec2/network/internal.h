@@ -62,7 +62,7 @@ bool blocks_overlap(const cJSON *blocks, const char *member, const struct cidr *
 /* ---- zones.c ---- */
 
 /* The zone that the request names by name or by id, or else the region's first. */
-const cJSON *require_zone(struct request *req, const cJSON *in);
+const cJSON *require_zone(struct request *req, const cJSON *in, const char *unknown_code);
 
 /* ---- vpcs.c, vpc_blocks.c ---- */
 

@@ -25,8 +25,7 @@ static bool check_new_name(struct request *req, const char *name)
         return fail(req, ERR_MISSING_PARAMETER, "KeyName");
     if (text_characters(name) > 255)
         return fail(req, ERR_INVALID_VALUE,
-                    "Value (%s) for parameter KeyName is invalid. Length exceeds maximum of 255.",
-                    name);
+                    "Value for parameter KeyName is invalid. Length exceeds maximum of 255.");
     return !key_pair_named(req, name) ||
            fail(req, 400, "InvalidKeyPair.Duplicate", "The keypair already exists");
 }

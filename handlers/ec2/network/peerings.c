@@ -373,10 +373,12 @@ static bool set_options(struct request *req, const cJSON *in, cJSON *out,
 
 bool ec2_modify_vpc_peering_connection_options(struct request *req, const cJSON *in, cJSON *out)
 {
-    const struct resource *peering = require_peering(req, in);
+    const char *id = json_string(in, "VpcPeeringConnectionId");
+    const struct resource *peering = resource_find(req, &peering_kind, id);
 
     if (!peering)
-        return false;
+        return fail(req, 400, peering_kind.not_found_code, "The peering ID '%s' does not exist",
+                    id);
     if (!is_active(peering))
         return fail(
             req, ERR_NOT_PERMITTED,

@@ -2,10 +2,6 @@
 #include "handlers/ec2/groups/groups.h"
 #include "handlers/ec2/network/internal.h"
 
-#define ERR_TOO_MANY_ENTRIES                                                                       \
-    400, "PrefixListMaxEntriesExceeded",                                                           \
-        "You've reached the maximum number of entries (%d) for the prefix list."
-
 enum {
     MAX_ENTRIES = 1000,
     KEPT_VERSIONS = 1000
@@ -44,14 +40,17 @@ static bool is_aws_list(const struct resource *list)
 
 static struct resource *require_own_list(struct request *req, const cJSON *in)
 {
-    struct resource *list = require_list(req, json_string(in, "PrefixListId"));
+    const char *id = json_string(in, "PrefixListId");
+    struct resource *list = prefix_list_find(req, id);
 
-    if (list && is_aws_list(list)) {
+    if (!list)
+        fail(req, 400, prefix_list_kind.not_found_code, "Prefix List %s not found.", id);
+    else if (is_aws_list(list))
         fail(req, 400, "UnsupportedOperation",
              "The action is not supported for an AWS-managed prefix list.");
-        return NULL;
-    }
-    return list;
+    else
+        return list;
+    return NULL;
 }
 
 /* ---- Versions and their entries ---- */
@@ -80,9 +79,15 @@ static cJSON *require_entries(struct request *req, const struct resource *list, 
 
 static bool check_room(struct request *req, const struct resource *list, const cJSON *entries)
 {
+    int count = cJSON_GetArraySize(entries);
     int max = (int)json_int(list->doc, "MaxEntries", 0);
 
-    return cJSON_GetArraySize(entries) <= max || fail(req, ERR_TOO_MANY_ENTRIES, max);
+    return count <= max ||
+           fail(req, 400, "PrefixListMaxEntriesExceeded",
+                "You've reached the maximum number of entries for the prefix list. This "
+                "modification saves (%d) entries and the maximum number of entries for this prefix "
+                "list is (%d).",
+                count, max);
 }
 
 static void add_version(struct request *req, struct resource *list, cJSON *entries)
@@ -135,10 +140,10 @@ static bool add_entries(struct request *req, const struct resource *list, cJSON 
         json_set_string(entry, "Cidr", cidr);
         json_set_string(entry, "Description", json_nonempty(wanted, "Description"));
         notice_host_bits(req, list->id, json_string(wanted, "Cidr"));
-        if (!check_room(req, list, entries))
-            return false;
+        if (cJSON_GetArraySize(entries) > MAX_ENTRIES)
+            break;
     }
-    return true;
+    return check_room(req, list, entries);
 }
 
 static bool remove_entries(struct request *req, const struct resource *list, cJSON *entries,
@@ -181,6 +186,17 @@ static struct resource *users_of(struct request *req, const struct resource *lis
     return merge_by_key(users, resource_list(req, &route_table_kind, .linked_to = list->key));
 }
 
+/* The ids of the groups that the list's stored size puts over their quota; NULL if none. */
+static const char *overfull_groups(struct request *req, const struct resource *list)
+{
+    const char *ids = NULL;
+
+    EACH_RESOURCE (user, users_of(req, list))
+        if (text_equal(user->type, security_group_kind.type) && !group_fits_rule_quota(req, user))
+            ids = ids ? textf("%s, %s", ids, user->id) : user->id;
+    return ids;
+}
+
 /* ---- Operations ---- */
 
 static bool set_name(struct request *req, struct resource *list, const char *name)
@@ -188,8 +204,12 @@ static bool set_name(struct request *req, struct resource *list, const char *nam
     if (text_starts(name, "com.amazonaws"))
         return fail(req, ERR_INVALID_VALUE,
                     "The prefix list name cannot begin with (com.amazonaws).");
-    if (!*name || text_characters(name) > 255)
-        return fail(req, ERR_INVALID_VALUE, "The prefix list name must have 1 to 255 characters.");
+    if (!*name)
+        return fail(req, ERR_MISSING_PARAMETER, "PrefixListName");
+    if (text_characters(name) > 255)
+        return fail(req, ERR_INVALID_VALUE,
+                    "The prefix list name is too long. A prefix list name can be up to (255) "
+                    "characters in length.");
     json_set_string(list->doc, "PrefixListName", name);
     return true;
 }
@@ -239,7 +259,7 @@ static cJSON *render_list(struct request *req, struct resource *list)
 static bool reply_under_way(struct request *req, cJSON *out, struct resource *list,
                             const char *verb)
 {
-    cJSON *item = json_set(out, "PrefixList", render_list(req, list));
+    cJSON *item = json_set(out, "PrefixList", cJSON_Duplicate(render_list(req, list), true));
 
     json_set_string(item, "State", textf("%s-in-progress", verb));
     json_set(item, "StateMessage", NULL);
@@ -273,13 +293,31 @@ bool ec2_create_managed_prefix_list(struct request *req, const cJSON *in, cJSON 
     return reply_under_way(req, out, list, "create");
 }
 
+/* A size that a group has no room for is accepted, and then fails. */
 static bool resize(struct request *req, struct resource *list, int64_t max)
 {
+    int64_t old_max = json_int(list->doc, "MaxEntries", 0);
     const cJSON *entries = require_entries(req, list, version_of(list));
 
     if (!entries || !set_max_entries(req, list, max) || !check_room(req, list, entries))
         return false;
     store_save(list);
+    const char *groups = max > old_max ? overfull_groups(req, list) : NULL;
+    if (!groups)
+        return true;
+
+    json_set_int(list->doc, "MaxEntries", old_max);
+    set_state(
+        list, "modify-failed",
+        textf("Unable to modify maximum entries from (%d) to (%d). The following VPC Security "
+              "Group resources do not have sufficient capacity [%s].",
+              (int)old_max, (int)max, groups));
+    notify(req, .id = "net-prefix-list-resize", .level = NOTICE_WARNING, .resource = list->id,
+           .message = textf("A rule that names this list counts as its maximum number of entries, "
+                            "and %d would put %s over the quota of rules. AWS accepts the call and "
+                            "keeps the old size; Terraform stops at the state modify-failed.",
+                            (int)max, groups),
+           .fix = "Choose a smaller size, or move other rules out of those groups.");
     return true;
 }
 
@@ -331,15 +369,30 @@ bool ec2_restore_managed_prefix_list_version(struct request *req, const cJSON *i
     return reply_under_way(req, out, list, "restore");
 }
 
+/* Deleting a list that is in use is accepted, and then fails. */
+static void fail_deletion(struct request *req, struct resource *list, const struct resource *user)
+{
+    set_state(list, "delete-failed", textf("The prefix list is in use by %s.", user->id));
+    notify(req, .id = "net-prefix-list-in-use", .level = NOTICE_WARNING, .resource = list->id,
+           .message = textf("%s still names this list. AWS accepts the deletion and keeps the "
+                            "list; Terraform stops at the state delete-failed.",
+                            user->id),
+           .fix = "Remove the rules and routes that name it first. To replace a list, set "
+                  "create_before_destroy.");
+}
+
 bool ec2_delete_managed_prefix_list(struct request *req, const cJSON *in, cJSON *out)
 {
     struct resource *list = require_own_list(req, in);
 
     if (!list)
         return false;
-    if (users_of(req, list))
-        return fail(req, ERR_HAS_DEPENDENCIES, "prefix list", list->id);
+    const struct resource *user = users_of(req, list);
     reply_under_way(req, out, list, "delete");
+    if (user) {
+        fail_deletion(req, list, user);
+        return true;
+    }
     EACH_RESOURCE (version, resource_list(req, &prefix_list_version_kind, .parent = list->id))
         store_delete(version);
     store_delete(list);

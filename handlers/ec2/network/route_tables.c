@@ -173,7 +173,7 @@ bool ec2_associate_route_table(struct request *req, const cJSON *in, cJSON *out)
     if (!user)
         return false;
     if (!text_equal(user->parent, table->parent))
-        return fail(req, ERR_DIFFERENT_NETWORKS, "Route table", table->id,
+        return fail(req, ERR_DIFFERENT_NETWORKS, "route table", table->id,
                     for_gateway ? "gateway" : "subnet", user->id);
 
     const cJSON *existing = json_find(json_get(table->doc, "Associations"), member, user->id);

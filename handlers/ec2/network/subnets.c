@@ -71,8 +71,10 @@ static bool require_free_block(struct request *req, const struct resource *vpc, 
 
     if (!require_cidr(req, text, ipv6, ipv6 ? "ipv6CidrBlock" : "cidrBlock", cidr))
         return false;
-    bool has_valid_size = ipv6 ? cidr->prefix <= 64 && cidr->prefix % 4 == 0 : cidr->prefix <= 28;
-    if (!has_valid_size || !vpc_contains(vpc, cidr))
+    if (ipv6 && (cidr->prefix < 44 || cidr->prefix > 64 || cidr->prefix % 4 != 0))
+        return fail(req, 400, "InvalidSubnet.Range",
+                    "The CIDR '%s' must be one of /44, /48, /52, /56, /60, /64", text);
+    if ((!ipv6 && cidr->prefix > 28) || !vpc_contains(vpc, cidr))
         return fail(req, 400, "InvalidSubnet.Range", "The %s '%s' is invalid.", noun, text);
     if (subnet_overlaps(req, vpc->id, cidr))
         return fail(req, 400, "InvalidSubnet.Conflict", "The %s '%s' conflicts with another subnet",
@@ -109,7 +111,7 @@ bool ec2_create_subnet(struct request *req, const cJSON *in, cJSON *out)
                     "ipv6Native to true.");
     if (ipv6_only ? !ipv6 : !ipv4)
         return fail(req, ERR_MISSING_PARAMETER, ipv6_only ? "ipv6CidrBlock" : "cidrBlock");
-    const cJSON *zone = require_zone(req, in);
+    const cJSON *zone = require_zone(req, in, "InvalidParameterValue");
     if (!zone || (ipv4 && !require_free_block(req, vpc, ipv4, false, &cidr)))
         return false;
 

@@ -77,8 +77,8 @@ cJSON *zones_of_region(const struct request *req)
     return zones;
 }
 
-static const cJSON *require_zone_by(struct request *req, const char *member, const char *parameter,
-                                    const char *value)
+static const cJSON *require_zone_by(struct request *req, const char *code, const char *member,
+                                    const char *parameter, const char *value)
 {
     const cJSON *zones = zones_of_region(req);
     const cJSON *found = json_find(zones, member, value);
@@ -91,14 +91,14 @@ static const cJSON *require_zone_by(struct request *req, const char *member, con
 
         choices = choices ? textf("%s, %s", choices, choice) : choice;
     }
-    fail(req, ERR_INVALID_VALUE,
+    fail(req, 400, code,
          "Value (%s) for parameter %s is invalid. Subnets can currently only be created in the "
          "following availability zones: %s.",
          value, parameter, choices ? choices : "");
     return NULL;
 }
 
-const cJSON *require_zone(struct request *req, const cJSON *in)
+const cJSON *require_zone(struct request *req, const cJSON *in, const char *unknown_code)
 {
     const char *name = json_nonempty(in, "AvailabilityZone");
     const char *id = json_nonempty(in, "AvailabilityZoneId");
@@ -109,9 +109,9 @@ const cJSON *require_zone(struct request *req, const cJSON *in)
         return NULL;
     }
     if (id)
-        return require_zone_by(req, "ZoneId", "availabilityZoneId", id);
+        return require_zone_by(req, unknown_code, "ZoneId", "availabilityZoneId", id);
     if (name)
-        return require_zone_by(req, "ZoneName", "availabilityZone", name);
+        return require_zone_by(req, unknown_code, "ZoneName", "availabilityZone", name);
     return json_first(zones_of_region(req));
 }
 
