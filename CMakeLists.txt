@@ -25,7 +25,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-                  libmicrohttpd libxml-2.0 sqlite3 libcjson nettle)
+                  libmicrohttpd libxml-2.0 sqlite3 libcjson nettle hogweed gmp)
 find_library(UNISTRING unistring REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.c storage/*.c handlers/*.c server/*.c)

@@ -132,7 +132,7 @@ void acls_follow_ipv6(struct request *req, const struct resource *vpc)
 const char *acl_associate(struct resource *acl, const struct resource *subnet)
 {
     cJSON *association = json_append_object(json_array_at(acl->doc, "Associations"));
-    const char *id = new_part_id("aclassoc-");
+    const char *id = new_ec2_id("aclassoc-");
 
     json_set_string(association, ASSOCIATION_ID, id);
     json_set_string(association, "NetworkAclId", acl->id);

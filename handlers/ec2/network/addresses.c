@@ -116,7 +116,7 @@ void address_associate(struct request *req, struct resource *address, struct res
     cJSON *association = public_association(req, address->name, req->account);
 
     address->parent = interface->id;
-    json_set_string(address->doc, "AssociationId", new_part_id("eipassoc-"));
+    json_set_string(address->doc, "AssociationId", new_ec2_id("eipassoc-"));
     json_set_string(address->doc, "NetworkInterfaceId", interface->id);
     json_set_string(address->doc, "NetworkInterfaceOwnerId", req->account);
     json_set_string(address->doc, "PrivateIpAddress", private_address);

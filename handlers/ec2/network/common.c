@@ -40,11 +40,6 @@ cJSON *reply_created(struct request *req, const cJSON *in, cJSON *out, const cha
     return json_set(out, member, cJSON_Duplicate(ec2_render(req, resource), true));
 }
 
-const char *new_part_id(const char *prefix)
-{
-    return random_text(textf("%s0", prefix), LOWER_HEX, 16);
-}
-
 struct resource *find_holder(struct resource *resources, const char *array, const char *member,
                              const char *value)
 {

@@ -118,7 +118,7 @@ void interface_occupy(struct request *req, struct resource *interface, const cha
     cJSON *attachment = json_object_at(interface->doc, "Attachment");
 
     json_set_string(attachment, "AttachmentId",
-                    new_part_id(instance_id ? "eni-attach-" : "ela-attach-"));
+                    new_ec2_id(instance_id ? "eni-attach-" : "ela-attach-"));
     json_set_string(attachment, "Status", "attached");
     json_set_string(attachment, "InstanceId", instance_id);
     json_set_string(attachment, "InstanceOwnerId", instance_id ? req->account : "amazon-aws");

@@ -32,8 +32,6 @@ cJSON *render_with_tags(struct request *req, struct resource *resource);
 /* Applies the request's tags to a stored resource and puts it in the reply as `member`. */
 cJSON *reply_created(struct request *req, const cJSON *in, cJSON *out, const char *member,
                      struct resource *resource);
-/* An id for something that is part of a document, such as an association. */
-const char *new_part_id(const char *prefix);
 /* The first resource whose `array` has an object with `member` equal to `value`. */
 struct resource *find_holder(struct resource *resources, const char *array, const char *member,
                              const char *value);

@@ -34,7 +34,7 @@ static const cJSON *associate(struct resource *table, const struct resource *use
 {
     cJSON *association = json_append_object(json_array_at(table->doc, "Associations"));
 
-    json_set_string(association, ASSOCIATION_ID, new_part_id("rtbassoc-"));
+    json_set_string(association, ASSOCIATION_ID, new_ec2_id("rtbassoc-"));
     json_set_string(association, "RouteTableId", table->id);
     json_set_bool(association, "Main", !user);
     json_set_string(json_object_at(association, "AssociationState"), "State", "associated");

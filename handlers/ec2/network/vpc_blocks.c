@@ -55,7 +55,7 @@ cJSON *block_append(cJSON *doc, const char *id_prefix, const char *cidr, bool ip
 {
     cJSON *block = json_append_object(json_array_at(doc, ipv6 ? IPV6_BLOCKS : IPV4_BLOCKS));
 
-    json_set_string(block, "AssociationId", new_part_id(id_prefix));
+    json_set_string(block, "AssociationId", new_ec2_id(id_prefix));
     json_set_string(block, ipv6 ? "Ipv6CidrBlock" : "CidrBlock", cidr);
     set_block_state(block, "associated");
     if (ipv6) {
