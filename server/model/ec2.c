@@ -19,6 +19,7 @@
     X(Address, "Address") \
     X(AddressFamily, "AddressFamily") \
     X(Addresses, "Addresses") \
+    X(Affinity, "Affinity") \
     X(AllAvailabilityZones, "AllAvailabilityZones") \
     X(AllRegions, "AllRegions") \
     X(AllocateAddress, "AllocateAddress") \
@@ -30,8 +31,12 @@
     X(AllowReassignment, "AllowReassignment") \
     X(AllowReassociation, "AllowReassociation") \
     X(AmazonProvidedIpv6CidrBlock, "AmazonProvidedIpv6CidrBlock") \
+    X(AmdSevSnp, "AmdSevSnp") \
+    X(AmiLaunchIndex, "AmiLaunchIndex") \
     X(ApplianceArn, "ApplianceArn") \
     X(ApplySecurityGroupsToClientVpnTargetNetwork, "ApplySecurityGroupsToClientVpnTargetNetwork") \
+    X(Architecture, "Architecture") \
+    X(Arn, "Arn") \
     X(AssignIpv6AddressOnCreation, "AssignIpv6AddressOnCreation") \
     X(AssignIpv6Addresses, "AssignIpv6Addresses") \
     X(AssignPrivateIpAddresses, "AssignPrivateIpAddresses") \
@@ -46,6 +51,7 @@
     X(AssociateSecurityGroupVpc, "AssociateSecurityGroupVpc") \
     X(AssociateSubnetCidrBlock, "AssociateSubnetCidrBlock") \
     X(AssociateVpcCidrBlock, "AssociateVpcCidrBlock") \
+    X(AssociatedResource, "AssociatedResource") \
     X(AssociatedSubnetId, "AssociatedSubnetId") \
     X(AssociatedSubnetIds, "AssociatedSubnetIds") \
     X(AssociatedSubnets, "AssociatedSubnets") \
@@ -68,6 +74,7 @@
     X(AuthorizeSecurityGroupEgress, "AuthorizeSecurityGroupEgress") \
     X(AuthorizeSecurityGroupIngress, "AuthorizeSecurityGroupIngress") \
     X(AutoProvisionZones, "AutoProvisionZones") \
+    X(AutoRecovery, "AutoRecovery") \
     X(AutoScalingIps, "AutoScalingIps") \
     X(AvailabilityMode, "AvailabilityMode") \
     X(AvailabilityZone, "AvailabilityZone") \
@@ -77,8 +84,17 @@
     X(AvailabilityZoneIds, "AvailabilityZoneIds") \
     X(AvailabilityZones, "AvailabilityZones") \
     X(AvailableIpAddressCount, "AvailableIpAddressCount") \
+    X(BandwidthWeighting, "BandwidthWeighting") \
     X(BaseEndpointDnsNames, "BaseEndpointDnsNames") \
+    X(BlockDeviceMappings, "BlockDeviceMappings") \
     X(BlockPublicAccessStates, "BlockPublicAccessStates") \
+    X(BootMode, "BootMode") \
+    X(CapacityBlockId, "CapacityBlockId") \
+    X(CapacityReservationId, "CapacityReservationId") \
+    X(CapacityReservationPreference, "CapacityReservationPreference") \
+    X(CapacityReservationResourceGroupArn, "CapacityReservationResourceGroupArn") \
+    X(CapacityReservationSpecification, "CapacityReservationSpecification") \
+    X(CapacityReservationTarget, "CapacityReservationTarget") \
     X(CarrierGatewayId, "CarrierGatewayId") \
     X(CarrierIp, "CarrierIp") \
     X(Cidr, "Cidr") \
@@ -96,10 +112,13 @@
     X(ClientToken, "ClientToken") \
     X(ClientVpnEndpointId, "ClientVpnEndpointId") \
     X(Code, "Code") \
+    X(Configured, "Configured") \
     X(ConnectionTrackingConfiguration, "ConnectionTrackingConfiguration") \
     X(ConnectionTrackingSpecification, "ConnectionTrackingSpecification") \
     X(ConnectivityType, "ConnectivityType") \
+    X(CoreCount, "CoreCount") \
     X(CoreNetworkArn, "CoreNetworkArn") \
+    X(CpuOptions, "CpuOptions") \
     X(CreateDefaultSubnet, "CreateDefaultSubnet") \
     X(CreateDefaultVpc, "CreateDefaultVpc") \
     X(CreateDhcpOptions, "CreateDhcpOptions") \
@@ -120,7 +139,10 @@
     X(CreateVpc, "CreateVpc") \
     X(CreateVpcEndpoint, "CreateVpcEndpoint") \
     X(CreateVpcPeeringConnection, "CreateVpcPeeringConnection") \
+    X(CreationDate, "CreationDate") \
     X(CreationTimestamp, "CreationTimestamp") \
+    X(CriticalFixAvailableSince, "CriticalFixAvailableSince") \
+    X(CurrentInstanceBootMode, "CurrentInstanceBootMode") \
     X(CurrentVersion, "CurrentVersion") \
     X(CustomerOwnedIp, "CustomerOwnedIp") \
     X(CustomerOwnedIpv4Pool, "CustomerOwnedIpv4Pool") \
@@ -146,12 +168,16 @@
     X(DeleteVpcEndpoints, "DeleteVpcEndpoints") \
     X(DeleteVpcPeeringConnection, "DeleteVpcPeeringConnection") \
     X(DenyAllIgwTraffic, "DenyAllIgwTraffic") \
+    X(DeprecationTime, "DeprecationTime") \
+    X(DeregistrationProtection, "DeregistrationProtection") \
     X(DescribeAccountAttributes, "DescribeAccountAttributes") \
     X(DescribeAddresses, "DescribeAddresses") \
     X(DescribeAddressesAttribute, "DescribeAddressesAttribute") \
     X(DescribeAvailabilityZones, "DescribeAvailabilityZones") \
     X(DescribeDhcpOptions, "DescribeDhcpOptions") \
     X(DescribeEgressOnlyInternetGateways, "DescribeEgressOnlyInternetGateways") \
+    X(DescribeImages, "DescribeImages") \
+    X(DescribeInstances, "DescribeInstances") \
     X(DescribeInternetGateways, "DescribeInternetGateways") \
     X(DescribeKeyPairs, "DescribeKeyPairs") \
     X(DescribeManagedPrefixLists, "DescribeManagedPrefixLists") \
@@ -169,6 +195,7 @@
     X(DescribeStaleSecurityGroups, "DescribeStaleSecurityGroups") \
     X(DescribeSubnets, "DescribeSubnets") \
     X(DescribeTags, "DescribeTags") \
+    X(DescribeVolumes, "DescribeVolumes") \
     X(DescribeVpcAttribute, "DescribeVpcAttribute") \
     X(DescribeVpcClassicLink, "DescribeVpcClassicLink") \
     X(DescribeVpcClassicLinkDnsSupport, "DescribeVpcClassicLinkDnsSupport") \
@@ -182,7 +209,9 @@
     X(DestinationIpv6CidrBlock, "DestinationIpv6CidrBlock") \
     X(DestinationPrefixListId, "DestinationPrefixListId") \
     X(DetachInternetGateway, "DetachInternetGateway") \
+    X(Device, "Device") \
     X(DeviceIndex, "DeviceIndex") \
+    X(DeviceName, "DeviceName") \
     X(DhcpConfiguration, "DhcpConfiguration") \
     X(DhcpConfigurations, "DhcpConfigurations") \
     X(DhcpOptions, "DhcpOptions") \
@@ -201,6 +230,9 @@
     X(DnsRecordIpType, "DnsRecordIpType") \
     X(Domain, "Domain") \
     X(DryRun, "DryRun") \
+    X(Ebs, "Ebs") \
+    X(EbsCardIndex, "EbsCardIndex") \
+    X(EbsOptimized, "EbsOptimized") \
     X(Egress, "Egress") \
     X(EgressOnlyInternetGateway, "EgressOnlyInternetGateway") \
     X(EgressOnlyInternetGatewayExclusion, "EgressOnlyInternetGatewayExclusion") \
@@ -209,11 +241,22 @@
     X(EgressOnlyInternetGateways, "EgressOnlyInternetGateways") \
     X(ElasticFileSystem, "ElasticFileSystem") \
     X(ElasticFileSystemExclusion, "ElasticFileSystemExclusion") \
+    X(ElasticGpuAssociationId, "ElasticGpuAssociationId") \
+    X(ElasticGpuAssociationState, "ElasticGpuAssociationState") \
+    X(ElasticGpuAssociationTime, "ElasticGpuAssociationTime") \
+    X(ElasticGpuAssociations, "ElasticGpuAssociations") \
+    X(ElasticGpuId, "ElasticGpuId") \
+    X(ElasticInferenceAcceleratorArn, "ElasticInferenceAcceleratorArn") \
+    X(ElasticInferenceAcceleratorAssociationId, "ElasticInferenceAcceleratorAssociationId") \
+    X(ElasticInferenceAcceleratorAssociationState, "ElasticInferenceAcceleratorAssociationState") \
+    X(ElasticInferenceAcceleratorAssociationTime, "ElasticInferenceAcceleratorAssociationTime") \
+    X(ElasticInferenceAcceleratorAssociations, "ElasticInferenceAcceleratorAssociations") \
     X(EnaQueueCount, "EnaQueueCount") \
     X(EnaSrdEnabled, "EnaSrdEnabled") \
     X(EnaSrdSpecification, "EnaSrdSpecification") \
     X(EnaSrdUdpEnabled, "EnaSrdUdpEnabled") \
     X(EnaSrdUdpSpecification, "EnaSrdUdpSpecification") \
+    X(EnaSupport, "EnaSupport") \
     X(EnableDns64, "EnableDns64") \
     X(EnableDnsHostnames, "EnableDnsHostnames") \
     X(EnableDnsSupport, "EnableDnsSupport") \
@@ -224,17 +267,25 @@
     X(EnableResourceNameDnsAAAARecordOnLaunch, "EnableResourceNameDnsAAAARecordOnLaunch") \
     X(EnableResourceNameDnsARecord, "EnableResourceNameDnsARecord") \
     X(EnableResourceNameDnsARecordOnLaunch, "EnableResourceNameDnsARecordOnLaunch") \
+    X(Enabled, "Enabled") \
+    X(EnclaveOptions, "EnclaveOptions") \
+    X(Encrypted, "Encrypted") \
     X(EncryptionControl, "EncryptionControl") \
     X(Endpoint, "Endpoint") \
     X(Entries, "Entries") \
     X(Entry, "Entry") \
     X(Error, "Error") \
+    X(ExecutableBy, "ExecutableBy") \
+    X(ExecutableUsers, "ExecutableUsers") \
     X(ExpirationTime, "ExpirationTime") \
     X(FailureCode, "FailureCode") \
     X(FailureMessage, "FailureMessage") \
     X(FailureReason, "FailureReason") \
+    X(FastRestored, "FastRestored") \
     X(Filter, "Filter") \
     X(Filters, "Filters") \
+    X(FindingScanDate, "FindingScanDate") \
+    X(FreeTierEligible, "FreeTierEligible") \
     X(From, "From") \
     X(FromPort, "FromPort") \
     X(GatewayId, "GatewayId") \
@@ -251,17 +302,48 @@
     X(GroupNames, "GroupNames") \
     X(GroupOwnerId, "GroupOwnerId") \
     X(Groups, "Groups") \
+    X(HibernationOptions, "HibernationOptions") \
     X(HiddenByDefault, "HiddenByDefault") \
+    X(HighFixAvailableSince, "HighFixAvailableSince") \
+    X(HighestFindingSeverityLabel, "HighestFindingSeverityLabel") \
+    X(HostId, "HostId") \
+    X(HostResourceGroupArn, "HostResourceGroupArn") \
     X(HostedZoneId, "HostedZoneId") \
     X(HostnameType, "HostnameType") \
+    X(HttpEndpoint, "HttpEndpoint") \
+    X(HttpProtocolIpv6, "HttpProtocolIpv6") \
+    X(HttpPutResponseHopLimit, "HttpPutResponseHopLimit") \
+    X(HttpTokens, "HttpTokens") \
+    X(Hypervisor, "Hypervisor") \
+    X(IamInstanceProfile, "IamInstanceProfile") \
     X(Icmp, "Icmp") \
     X(IcmpTypeCode, "IcmpTypeCode") \
+    X(Id, "Id") \
+    X(ImageAllowed, "ImageAllowed") \
+    X(ImageId, "ImageId") \
+    X(ImageIds, "ImageIds") \
+    X(ImageLocation, "ImageLocation") \
+    X(ImageOwnerAlias, "ImageOwnerAlias") \
+    X(ImageType, "ImageType") \
+    X(ImageWatermarks, "ImageWatermarks") \
+    X(Images, "Images") \
+    X(ImdsSupport, "ImdsSupport") \
     X(ImportKeyPair, "ImportKeyPair") \
+    X(IncludeDeprecated, "IncludeDeprecated") \
+    X(IncludeDisabled, "IncludeDisabled") \
     X(IncludeManagedResources, "IncludeManagedResources") \
     X(IncludePublicKey, "IncludePublicKey") \
+    X(InformationalFixAvailableSince, "InformationalFixAvailableSince") \
     X(InstanceId, "InstanceId") \
+    X(InstanceIds, "InstanceIds") \
+    X(InstanceLifecycle, "InstanceLifecycle") \
+    X(InstanceMetadataTags, "InstanceMetadataTags") \
     X(InstanceOwnerId, "InstanceOwnerId") \
+    X(InstanceOwningService, "InstanceOwningService") \
     X(InstanceTenancy, "InstanceTenancy") \
+    X(InstanceType, "InstanceType") \
+    X(InstanceTypeSpecification, "InstanceTypeSpecification") \
+    X(Instances, "Instances") \
     X(InterfaceType, "InterfaceType") \
     X(Interface_Gateway_GatewayLoadBal_878a42c0, "Interface, Gateway, GatewayLoadBalancer, Resource, ServiceNetwork, Tunnel") \
     X(InternetGateway, "InternetGateway") \
@@ -270,6 +352,7 @@
     X(InternetGatewayId, "InternetGatewayId") \
     X(InternetGatewayIds, "InternetGatewayIds") \
     X(InternetGateways, "InternetGateways") \
+    X(Iops, "Iops") \
     X(IpAddress, "IpAddress") \
     X(IpAddressType, "IpAddressType") \
     X(IpOwnerId, "IpOwnerId") \
@@ -312,6 +395,7 @@
     X(IsPrimary, "IsPrimary") \
     X(IsPrimaryIpv6, "IsPrimaryIpv6") \
     X(Item, "Item") \
+    X(KernelId, "KernelId") \
     X(Key, "Key") \
     X(KeyFingerprint, "KeyFingerprint") \
     X(KeyFormat, "KeyFormat") \
@@ -322,22 +406,31 @@
     X(KeyPairIds, "KeyPairIds") \
     X(KeyPairs, "KeyPairs") \
     X(KeyType, "KeyType") \
+    X(KmsKeyId, "KmsKeyId") \
     X(Lambda, "Lambda") \
     X(LambdaExclusion, "LambdaExclusion") \
     X(LastError, "LastError") \
+    X(LastLaunchedTime, "LastLaunchedTime") \
+    X(LaunchTime, "LaunchTime") \
+    X(LicenseConfigurationArn, "LicenseConfigurationArn") \
+    X(Licenses, "Licenses") \
     X(LocalGatewayId, "LocalGatewayId") \
     X(LocalTarget, "LocalTarget") \
+    X(LowFixAvailableSince, "LowFixAvailableSince") \
     X(MacAddress, "MacAddress") \
     X(Main, "Main") \
+    X(MaintenanceOptions, "MaintenanceOptions") \
     X(Managed, "Managed") \
     X(ManagesVpcEndpoints, "ManagesVpcEndpoints") \
     X(MapCustomerOwnedIpOnLaunch, "MapCustomerOwnedIpOnLaunch") \
     X(MapPublicIpOnLaunch, "MapPublicIpOnLaunch") \
     X(MaxEntries, "MaxEntries") \
     X(MaxResults, "MaxResults") \
+    X(MediumFixAvailableSince, "MediumFixAvailableSince") \
     X(Member, "Member") \
     X(Message, "Message") \
     X(Messages, "Messages") \
+    X(MetadataOptions, "MetadataOptions") \
     X(Mode, "Mode") \
     X(ModificationState, "ModificationState") \
     X(ModifyManagedPrefixList, "ModifyManagedPrefixList") \
@@ -348,6 +441,8 @@
     X(ModifyVpcEndpoint, "ModifyVpcEndpoint") \
     X(ModifyVpcPeeringConnectionOptions, "ModifyVpcPeeringConnectionOptions") \
     X(ModifyVpcTenancy, "ModifyVpcTenancy") \
+    X(Monitoring, "Monitoring") \
+    X(MultiAttachEnabled, "MultiAttachEnabled") \
     X(Name, "Name") \
     X(NatGateway, "NatGateway") \
     X(NatGatewayAddresses, "NatGatewayAddresses") \
@@ -355,6 +450,7 @@
     X(NatGatewayId, "NatGatewayId") \
     X(NatGatewayIds, "NatGatewayIds") \
     X(NatGateways, "NatGateways") \
+    X(NestedVirtualization, "NestedVirtualization") \
     X(NetworkAcl, "NetworkAcl") \
     X(NetworkAclAssociationId, "NetworkAclAssociationId") \
     X(NetworkAclId, "NetworkAclId") \
@@ -368,8 +464,10 @@
     X(NetworkInterfaceOwnerId, "NetworkInterfaceOwnerId") \
     X(NetworkInterfaces, "NetworkInterfaces") \
     X(NetworkLoadBalancerArns, "NetworkLoadBalancerArns") \
+    X(NetworkPerformanceOptions, "NetworkPerformanceOptions") \
     X(NewAssociationId, "NewAssociationId") \
     X(NextToken, "NextToken") \
+    X(NoDevice, "NoDevice") \
     X(OdbNetworkArn, "OdbNetworkArn") \
     X(Operator, "Operator") \
     X(OptInStatus, "OptInStatus") \
@@ -377,8 +475,10 @@
     X(OutpostArn, "OutpostArn") \
     X(Owner, "Owner") \
     X(OwnerId, "OwnerId") \
+    X(Owners, "Owners") \
     X(ParentZoneId, "ParentZoneId") \
     X(ParentZoneName, "ParentZoneName") \
+    X(PartitionNumber, "PartitionNumber") \
     X(PayerResponsibilities, "PayerResponsibilities") \
     X(PayerResponsibility, "PayerResponsibility") \
     X(PayerResponsibilityType, "PayerResponsibilityType") \
@@ -387,6 +487,9 @@
     X(PeerVpcId, "PeerVpcId") \
     X(PeeringOptions, "PeeringOptions") \
     X(PeeringStatus, "PeeringStatus") \
+    X(Placement, "Placement") \
+    X(Platform, "Platform") \
+    X(PlatformDetails, "PlatformDetails") \
     X(PolicyDocument, "PolicyDocument") \
     X(PortRange, "PortRange") \
     X(PrefixList, "PrefixList") \
@@ -404,6 +507,7 @@
     X(PrivateDnsHostnameTypeOnLaunch, "PrivateDnsHostnameTypeOnLaunch") \
     X(PrivateDnsName, "PrivateDnsName") \
     X(PrivateDnsNameConfiguration, "PrivateDnsNameConfiguration") \
+    X(PrivateDnsNameOptions, "PrivateDnsNameOptions") \
     X(PrivateDnsNameOptionsOnLaunch, "PrivateDnsNameOptionsOnLaunch") \
     X(PrivateDnsNameVerificationState, "PrivateDnsNameVerificationState") \
     X(PrivateDnsNames, "PrivateDnsNames") \
@@ -414,6 +518,9 @@
     X(PrivateIp, "PrivateIp") \
     X(PrivateIpAddress, "PrivateIpAddress") \
     X(PrivateIpAddresses, "PrivateIpAddresses") \
+    X(ProductCodeId, "ProductCodeId") \
+    X(ProductCodeType, "ProductCodeType") \
+    X(ProductCodes, "ProductCodes") \
     X(PropagatingVgws, "PropagatingVgws") \
     X(Protocol, "Protocol") \
     X(ProvisionTime, "ProvisionTime") \
@@ -421,9 +528,11 @@
     X(ProvisionedBandwidth, "ProvisionedBandwidth") \
     X(PtrRecord, "PtrRecord") \
     X(PtrRecordUpdate, "PtrRecordUpdate") \
+    X(Public, "Public") \
     X(PublicDnsName, "PublicDnsName") \
     X(PublicDualStackDnsName, "PublicDualStackDnsName") \
     X(PublicIp, "PublicIp") \
+    X(PublicIpAddress, "PublicIpAddress") \
     X(PublicIpDnsNameOptions, "PublicIpDnsNameOptions") \
     X(PublicIps, "PublicIps") \
     X(PublicIpv4DnsName, "PublicIpv4DnsName") \
@@ -431,7 +540,10 @@
     X(PublicIpv6DnsName, "PublicIpv6DnsName") \
     X(PublicKey, "PublicKey") \
     X(PublicKeyMaterial, "PublicKeyMaterial") \
+    X(PublicSsmParameterName, "PublicSsmParameterName") \
+    X(RamdiskId, "RamdiskId") \
     X(Reason, "Reason") \
+    X(RebootMigration, "RebootMigration") \
     X(ReferencedGroupId, "ReferencedGroupId") \
     X(ReferencedGroupInfo, "ReferencedGroupInfo") \
     X(ReferencingVpcId, "ReferencingVpcId") \
@@ -460,6 +572,8 @@
     X(RequesterManaged, "RequesterManaged") \
     X(RequesterPeeringConnectionOptions, "RequesterPeeringConnectionOptions") \
     X(RequesterVpcInfo, "RequesterVpcInfo") \
+    X(ReservationId, "ReservationId") \
+    X(Reservations, "Reservations") \
     X(ResetNetworkInterfaceAttribute, "ResetNetworkInterfaceAttribute") \
     X(ResetPolicy, "ResetPolicy") \
     X(ResourceConfigurationArn, "ResourceConfigurationArn") \
@@ -475,6 +589,8 @@
     X(RevokeSecurityGroupEgress, "RevokeSecurityGroupEgress") \
     X(RevokeSecurityGroupIngress, "RevokeSecurityGroupIngress") \
     X(RevokedSecurityGroupRules, "RevokedSecurityGroupRules") \
+    X(RootDeviceName, "RootDeviceName") \
+    X(RootDeviceType, "RootDeviceType") \
     X(RouteTable, "RouteTable") \
     X(RouteTableAssociationId, "RouteTableAssociationId") \
     X(RouteTableId, "RouteTableId") \
@@ -483,12 +599,17 @@
     X(Routes, "Routes") \
     X(RuleAction, "RuleAction") \
     X(RuleNumber, "RuleNumber") \
+    X(ScanResults, "ScanResults") \
     X(Scope, "Scope") \
     X(SecondaryAllocationId, "SecondaryAllocationId") \
     X(SecondaryAllocationIds, "SecondaryAllocationIds") \
+    X(SecondaryInterfaceId, "SecondaryInterfaceId") \
+    X(SecondaryInterfaces, "SecondaryInterfaces") \
+    X(SecondaryNetworkId, "SecondaryNetworkId") \
     X(SecondaryPrivateIpAddress, "SecondaryPrivateIpAddress") \
     X(SecondaryPrivateIpAddressCount, "SecondaryPrivateIpAddressCount") \
     X(SecondaryPrivateIpAddresses, "SecondaryPrivateIpAddresses") \
+    X(SecondarySubnetId, "SecondarySubnetId") \
     X(SecurityGroupArn, "SecurityGroupArn") \
     X(SecurityGroupForVpcs, "SecurityGroupForVpcs") \
     X(SecurityGroupId, "SecurityGroupId") \
@@ -515,15 +636,27 @@
     X(ServiceRegions, "ServiceRegions") \
     X(ServiceState, "ServiceState") \
     X(ServiceType, "ServiceType") \
+    X(Size, "Size") \
+    X(SnapshotId, "SnapshotId") \
     X(SourceDestCheck, "SourceDestCheck") \
+    X(SourceImageCreationTime, "SourceImageCreationTime") \
+    X(SourceImageId, "SourceImageId") \
+    X(SourceImageRegion, "SourceImageRegion") \
+    X(SourceInstanceId, "SourceInstanceId") \
     X(SourceSecurityGroupName, "SourceSecurityGroupName") \
     X(SourceSecurityGroupOwnerId, "SourceSecurityGroupOwnerId") \
+    X(SourceVolumeId, "SourceVolumeId") \
+    X(SpotInstanceRequestId, "SpotInstanceRequestId") \
+    X(SpreadDomain, "SpreadDomain") \
+    X(SriovNetSupport, "SriovNetSupport") \
+    X(SseType, "SseType") \
     X(StaleIpPermissions, "StaleIpPermissions") \
     X(StaleIpPermissionsEgress, "StaleIpPermissionsEgress") \
     X(StaleSecurityGroupSet, "StaleSecurityGroupSet") \
     X(State, "State") \
     X(StateMessage, "StateMessage") \
     X(StateReason, "StateReason") \
+    X(StateTransitionReason, "StateTransitionReason") \
     X(Status, "Status") \
     X(StatusMessage, "StatusMessage") \
     X(SubGeography, "SubGeography") \
@@ -534,6 +667,7 @@
     X(SubnetId, "SubnetId") \
     X(SubnetIds, "SubnetIds") \
     X(Subnets, "Subnets") \
+    X(SupportedInstanceTypes, "SupportedInstanceTypes") \
     X(SupportedIpAddressTypes, "SupportedIpAddressTypes") \
     X(SupportedRegions, "SupportedRegions") \
     X(Tag, "Tag") \
@@ -543,8 +677,12 @@
     X(Tags, "Tags") \
     X(TargetVersion, "TargetVersion") \
     X(TcpEstablishedTimeout, "TcpEstablishedTimeout") \
+    X(Tenancy, "Tenancy") \
+    X(ThreadsPerCore, "ThreadsPerCore") \
+    X(Throughput, "Throughput") \
     X(To, "To") \
     X(ToPort, "ToPort") \
+    X(TpmSupport, "TpmSupport") \
     X(TransitGatewayId, "TransitGatewayId") \
     X(Type, "Type") \
     X(UdpStreamTimeout, "UdpStreamTimeout") \
@@ -555,8 +693,11 @@
     X(UnassignedIpv6Prefixes, "UnassignedIpv6Prefixes") \
     X(UnknownIpPermissions, "UnknownIpPermissions") \
     X(Unsuccessful, "Unsuccessful") \
+    X(UnsupportedInstanceTypes, "UnsupportedInstanceTypes") \
     X(UpdateSecurityGroupRuleDescriptionsEgress, "UpdateSecurityGroupRuleDescriptionsEgress") \
     X(UpdateSecurityGroupRuleDescriptionsIngress, "UpdateSecurityGroupRuleDescriptionsIngress") \
+    X(UsageOperation, "UsageOperation") \
+    X(UsageOperationUpdateTime, "UsageOperationUpdateTime") \
     X(UserId, "UserId") \
     X(UserIdGroupPairs, "UserIdGroupPairs") \
     X(Valid, "Valid") \
@@ -564,8 +705,18 @@
     X(Value, "Value") \
     X(Values, "Values") \
     X(Version, "Version") \
+    X(VirtualName, "VirtualName") \
     X(VirtualPrivateGateway, "VirtualPrivateGateway") \
     X(VirtualPrivateGatewayExclusion, "VirtualPrivateGatewayExclusion") \
+    X(VirtualizationType, "VirtualizationType") \
+    X(VolumeArn, "VolumeArn") \
+    X(VolumeId, "VolumeId") \
+    X(VolumeIds, "VolumeIds") \
+    X(VolumeInitializationRate, "VolumeInitializationRate") \
+    X(VolumeOwnerId, "VolumeOwnerId") \
+    X(VolumeSize, "VolumeSize") \
+    X(VolumeType, "VolumeType") \
+    X(Volumes, "Volumes") \
     X(Vpc, "Vpc") \
     X(VpcEncryptionControl, "VpcEncryptionControl") \
     X(VpcEncryptionControlId, "VpcEncryptionControlId") \
@@ -587,6 +738,8 @@
     X(VpcPeeringConnections, "VpcPeeringConnections") \
     X(VpcPeeringExclusion, "VpcPeeringExclusion") \
     X(Vpcs, "Vpcs") \
+    X(WatermarkCreationTime, "WatermarkCreationTime") \
+    X(WatermarkKey, "WatermarkKey") \
     X(ZoneId, "ZoneId") \
     X(ZoneIds, "ZoneIds") \
     X(ZoneName, "ZoneName") \
@@ -599,6 +752,7 @@
     X(addressFamily, "addressFamily") \
     X(addressSet, "addressSet") \
     X(addressesSet, "addressesSet") \
+    X(affinity, "affinity") \
     X(allocationId, "allocationId") \
     X(allowDnsResolutionFromRemoteVpc, "allowDnsResolutionFromRemoteVpc") \
     X(allowEgressFromLocalClassicLinkToRemoteVpc, "allowEgressFromLocalClassicLinkToRemoteVpc") \
@@ -607,13 +761,18 @@
     X(allowReassociation, "allowReassociation") \
     X(allow_deny_32053e8f, "allow, deny") \
     X(amazonProvidedIpv6CidrBlock, "amazonProvidedIpv6CidrBlock") \
+    X(amdSevSnp, "amdSevSnp") \
+    X(amiLaunchIndex, "amiLaunchIndex") \
     X(applianceArn, "applianceArn") \
+    X(architecture, "architecture") \
+    X(arn, "arn") \
     X(assignIpv6AddressOnCreation, "assignIpv6AddressOnCreation") \
     X(assignedIpv4PrefixSet, "assignedIpv4PrefixSet") \
     X(assignedIpv6Addresses, "assignedIpv6Addresses") \
     X(assignedIpv6PrefixSet, "assignedIpv6PrefixSet") \
     X(assignedPrivateIpAddressesSet, "assignedPrivateIpAddressesSet") \
     X(associatePublicIpAddress, "associatePublicIpAddress") \
+    X(associatedResource, "associatedResource") \
     X(associatedSubnetSet, "associatedSubnetSet") \
     X(association, "association") \
     X(associationId, "associationId") \
@@ -630,6 +789,7 @@
     X(attributeValue, "attributeValue") \
     X(attributeValueSet, "attributeValueSet") \
     X(autoProvisionZones, "autoProvisionZones") \
+    X(autoRecovery, "autoRecovery") \
     X(autoScalingIps, "autoScalingIps") \
     X(availabilityMode, "availabilityMode") \
     X(availabilityZone, "availabilityZone") \
@@ -638,8 +798,17 @@
     X(availabilityZoneInfo, "availabilityZoneInfo") \
     X(availabilityZoneSet, "availabilityZoneSet") \
     X(availableIpAddressCount, "availableIpAddressCount") \
+    X(bandwidthWeighting, "bandwidthWeighting") \
     X(baseEndpointDnsNameSet, "baseEndpointDnsNameSet") \
+    X(blockDeviceMapping, "blockDeviceMapping") \
     X(blockPublicAccessStates, "blockPublicAccessStates") \
+    X(bootMode, "bootMode") \
+    X(capacityBlockId, "capacityBlockId") \
+    X(capacityReservationId, "capacityReservationId") \
+    X(capacityReservationPreference, "capacityReservationPreference") \
+    X(capacityReservationResourceGroupArn, "capacityReservationResourceGroupArn") \
+    X(capacityReservationSpecification, "capacityReservationSpecification") \
+    X(capacityReservationTarget, "capacityReservationTarget") \
     X(carrierGatewayId, "carrierGatewayId") \
     X(carrierIp, "carrierIp") \
     X(cidr, "cidr") \
@@ -656,11 +825,17 @@
     X(classicLinkEnabled, "classicLinkEnabled") \
     X(clientToken, "clientToken") \
     X(code, "code") \
+    X(configured, "configured") \
     X(connectionTrackingConfiguration, "connectionTrackingConfiguration") \
     X(connectivityType, "connectivityType") \
+    X(coreCount, "coreCount") \
     X(coreNetworkArn, "coreNetworkArn") \
+    X(cpuOptions, "cpuOptions") \
     X(createTime, "createTime") \
+    X(creationDate, "creationDate") \
     X(creationTimestamp, "creationTimestamp") \
+    X(criticalFixAvailableSince, "criticalFixAvailableSince") \
+    X(currentInstanceBootMode, "currentInstanceBootMode") \
     X(customerOwnedIp, "customerOwnedIp") \
     X(customerOwnedIpv4Pool, "customerOwnedIpv4Pool") \
     X(default, "default") \
@@ -669,12 +844,16 @@
     X(deleteOnTermination, "deleteOnTermination") \
     X(deleteTime, "deleteTime") \
     X(denyAllIgwTraffic, "denyAllIgwTraffic") \
+    X(deprecationTime, "deprecationTime") \
+    X(deregistrationProtection, "deregistrationProtection") \
     X(description, "description") \
     X(description_groupSet_sourceDestC_7b158100, "description, groupSet, sourceDestCheck, attachment, associatePublicIpAddress") \
     X(destinationCidrBlock, "destinationCidrBlock") \
     X(destinationIpv6CidrBlock, "destinationIpv6CidrBlock") \
     X(destinationPrefixListId, "destinationPrefixListId") \
+    X(device, "device") \
     X(deviceIndex, "deviceIndex") \
+    X(deviceName, "deviceName") \
     X(dhcpConfiguration, "dhcpConfiguration") \
     X(dhcpConfigurationSet, "dhcpConfigurationSet") \
     X(dhcpOptions, "dhcpOptions") \
@@ -688,17 +867,31 @@
     X(domain, "domain") \
     X(domain_name_70ede0ce, "domain-name") \
     X(dryRun, "dryRun") \
+    X(ebs, "ebs") \
+    X(ebsCardIndex, "ebsCardIndex") \
+    X(ebsOptimized, "ebsOptimized") \
     X(efa_efa_only_branch_trunk_aa19b632, "efa, efa-only, branch, trunk") \
     X(egress, "egress") \
     X(egressOnlyInternetGateway, "egressOnlyInternetGateway") \
     X(egressOnlyInternetGatewayId, "egressOnlyInternetGatewayId") \
     X(egressOnlyInternetGatewaySet, "egressOnlyInternetGatewaySet") \
     X(elasticFileSystem, "elasticFileSystem") \
+    X(elasticGpuAssociationId, "elasticGpuAssociationId") \
+    X(elasticGpuAssociationSet, "elasticGpuAssociationSet") \
+    X(elasticGpuAssociationState, "elasticGpuAssociationState") \
+    X(elasticGpuAssociationTime, "elasticGpuAssociationTime") \
+    X(elasticGpuId, "elasticGpuId") \
+    X(elasticInferenceAcceleratorArn, "elasticInferenceAcceleratorArn") \
+    X(elasticInferenceAcceleratorAssociationId, "elasticInferenceAcceleratorAssociationId") \
+    X(elasticInferenceAcceleratorAssociationSet, "elasticInferenceAcceleratorAssociationSet") \
+    X(elasticInferenceAcceleratorAssociationState, "elasticInferenceAcceleratorAssociationState") \
+    X(elasticInferenceAcceleratorAssociationTime, "elasticInferenceAcceleratorAssociationTime") \
     X(enaQueueCount, "enaQueueCount") \
     X(enaSrdEnabled, "enaSrdEnabled") \
     X(enaSrdSpecification, "enaSrdSpecification") \
     X(enaSrdUdpEnabled, "enaSrdUdpEnabled") \
     X(enaSrdUdpSpecification, "enaSrdUdpSpecification") \
+    X(enaSupport, "enaSupport") \
     X(enableDns64, "enableDns64") \
     X(enableDnsHostnames, "enableDnsHostnames") \
     X(enableDnsSupport, "enableDnsSupport") \
@@ -708,6 +901,9 @@
     X(enableResourceNameDnsAAAARecord, "enableResourceNameDnsAAAARecord") \
     X(enableResourceNameDnsARecord, "enableResourceNameDnsARecord") \
     X(enable_disable_d4ba996f, "enable, disable") \
+    X(enabled, "enabled") \
+    X(enclaveOptions, "enclaveOptions") \
+    X(encrypted, "encrypted") \
     X(encryptionControl, "encryptionControl") \
     X(entrySet, "entrySet") \
     X(error, "error") \
@@ -715,7 +911,10 @@
     X(failureCode, "failureCode") \
     X(failureMessage, "failureMessage") \
     X(failureReason, "failureReason") \
+    X(fastRestored, "fastRestored") \
     X(filter, "filter") \
+    X(findingScanDate, "findingScanDate") \
+    X(freeTierEligible, "freeTierEligible") \
     X(from, "from") \
     X(fromPort, "fromPort") \
     X(gatewayId, "gatewayId") \
@@ -728,18 +927,49 @@
     X(groupOwnerId, "groupOwnerId") \
     X(groupSet, "groupSet") \
     X(groups, "groups") \
+    X(hibernationOptions, "hibernationOptions") \
     X(hiddenByDefault, "hiddenByDefault") \
+    X(highFixAvailableSince, "highFixAvailableSince") \
+    X(highestFindingSeverityLabel, "highestFindingSeverityLabel") \
+    X(hostId, "hostId") \
+    X(hostResourceGroupArn, "hostResourceGroupArn") \
     X(hostedZoneId, "hostedZoneId") \
     X(hostnameType, "hostnameType") \
+    X(httpEndpoint, "httpEndpoint") \
+    X(httpProtocolIpv6, "httpProtocolIpv6") \
+    X(httpPutResponseHopLimit, "httpPutResponseHopLimit") \
+    X(httpTokens, "httpTokens") \
+    X(hypervisor, "hypervisor") \
+    X(iamInstanceProfile, "iamInstanceProfile") \
     X(icmpTypeCode, "icmpTypeCode") \
+    X(id, "id") \
+    X(imageAllowed, "imageAllowed") \
+    X(imageId, "imageId") \
+    X(imageLocation, "imageLocation") \
+    X(imageOwnerAlias, "imageOwnerAlias") \
+    X(imageOwnerId, "imageOwnerId") \
+    X(imageState, "imageState") \
+    X(imageType, "imageType") \
+    X(imageWatermarkSet, "imageWatermarkSet") \
+    X(imagesSet, "imagesSet") \
+    X(imdsSupport, "imdsSupport") \
+    X(informationalFixAvailableSince, "informationalFixAvailableSince") \
     X(instanceId, "instanceId") \
+    X(instanceLifecycle, "instanceLifecycle") \
+    X(instanceMetadataTags, "instanceMetadataTags") \
     X(instanceOwnerId, "instanceOwnerId") \
+    X(instanceOwningService, "instanceOwningService") \
+    X(instanceState, "instanceState") \
     X(instanceTenancy, "instanceTenancy") \
+    X(instanceType, "instanceType") \
+    X(instanceTypeSpecification, "instanceTypeSpecification") \
+    X(instancesSet, "instancesSet") \
     X(interfaceType, "interfaceType") \
     X(internetGateway, "internetGateway") \
     X(internetGatewayBlockMode, "internetGatewayBlockMode") \
     X(internetGatewayId, "internetGatewayId") \
     X(internetGatewaySet, "internetGatewaySet") \
+    X(iops, "iops") \
     X(ipAddress, "ipAddress") \
     X(ipAddressType, "ipAddressType") \
     X(ipOwnerId, "ipOwnerId") \
@@ -775,7 +1005,9 @@
     X(isEgress, "isEgress") \
     X(isPrimary, "isPrimary") \
     X(isPrimaryIpv6, "isPrimaryIpv6") \
+    X(isPublic, "isPublic") \
     X(item, "item") \
+    X(kernelId, "kernelId") \
     X(key, "key") \
     X(keyFingerprint, "keyFingerprint") \
     X(keyMaterial, "keyMaterial") \
@@ -783,28 +1015,40 @@
     X(keyPairId, "keyPairId") \
     X(keySet, "keySet") \
     X(keyType, "keyType") \
+    X(kmsKeyId, "kmsKeyId") \
     X(lambda, "lambda") \
     X(lastError, "lastError") \
+    X(lastLaunchedTime, "lastLaunchedTime") \
+    X(launchTime, "launchTime") \
+    X(licenseConfigurationArn, "licenseConfigurationArn") \
+    X(licenseSet, "licenseSet") \
     X(localGatewayId, "localGatewayId") \
+    X(lowFixAvailableSince, "lowFixAvailableSince") \
     X(macAddress, "macAddress") \
     X(main, "main") \
+    X(maintenanceOptions, "maintenanceOptions") \
     X(managed, "managed") \
     X(managesVpcEndpoints, "managesVpcEndpoints") \
     X(mapCustomerOwnedIpOnLaunch, "mapCustomerOwnedIpOnLaunch") \
     X(mapPublicIpOnLaunch, "mapPublicIpOnLaunch") \
     X(maxEntries, "maxEntries") \
     X(maxResults, "maxResults") \
+    X(mediumFixAvailableSince, "mediumFixAvailableSince") \
     X(member, "member") \
     X(message, "message") \
     X(messageSet, "messageSet") \
+    X(metadataOptions, "metadataOptions") \
     X(mode, "mode") \
     X(modificationState, "modificationState") \
     X(monitor_enforce_3573ef86, "monitor, enforce") \
+    X(monitoring, "monitoring") \
+    X(multiAttachEnabled, "multiAttachEnabled") \
     X(name, "name") \
     X(natGateway, "natGateway") \
     X(natGatewayAddressSet, "natGatewayAddressSet") \
     X(natGatewayId, "natGatewayId") \
     X(natGatewaySet, "natGatewaySet") \
+    X(nestedVirtualization, "nestedVirtualization") \
     X(networkAcl, "networkAcl") \
     X(networkAclAssociationId, "networkAclAssociationId") \
     X(networkAclId, "networkAclId") \
@@ -817,8 +1061,10 @@
     X(networkInterfaceOwnerId, "networkInterfaceOwnerId") \
     X(networkInterfaceSet, "networkInterfaceSet") \
     X(networkLoadBalancerArnSet, "networkLoadBalancerArnSet") \
+    X(networkPerformanceOptions, "networkPerformanceOptions") \
     X(newAssociationId, "newAssociationId") \
     X(nextToken, "nextToken") \
+    X(noDevice, "noDevice") \
     X(odbNetworkArn, "odbNetworkArn") \
     X(operator, "operator") \
     X(optInStatus, "optInStatus") \
@@ -828,6 +1074,7 @@
     X(ownerId, "ownerId") \
     X(parentZoneId, "parentZoneId") \
     X(parentZoneName, "parentZoneName") \
+    X(partitionNumber, "partitionNumber") \
     X(payerResponsibility, "payerResponsibility") \
     X(payerResponsibilitySet, "payerResponsibilitySet") \
     X(payerResponsibilityType, "payerResponsibilityType") \
@@ -836,6 +1083,9 @@
     X(peeringOptions, "peeringOptions") \
     X(peeringStatus, "peeringStatus") \
     X(pem_ppk_a13bf572, "pem, ppk") \
+    X(placement, "placement") \
+    X(platform, "platform") \
+    X(platformDetails, "platformDetails") \
     X(policyDocument, "policyDocument") \
     X(portRange, "portRange") \
     X(prefixList, "prefixList") \
@@ -851,6 +1101,7 @@
     X(privateDnsEnabled, "privateDnsEnabled") \
     X(privateDnsName, "privateDnsName") \
     X(privateDnsNameConfiguration, "privateDnsNameConfiguration") \
+    X(privateDnsNameOptions, "privateDnsNameOptions") \
     X(privateDnsNameOptionsOnLaunch, "privateDnsNameOptionsOnLaunch") \
     X(privateDnsNameSet, "privateDnsNameSet") \
     X(privateDnsNameVerificationState, "privateDnsNameVerificationState") \
@@ -859,9 +1110,12 @@
     X(privateDnsSpecifiedDomainSet, "privateDnsSpecifiedDomainSet") \
     X(privateIp, "privateIp") \
     X(privateIpAddress, "privateIpAddress") \
+    X(privateIpAddressSet, "privateIpAddressSet") \
     X(privateIpAddresses, "privateIpAddresses") \
     X(privateIpAddressesSet, "privateIpAddressesSet") \
     X(private_public_0b8133cb, "private, public") \
+    X(productCode, "productCode") \
+    X(productCodes, "productCodes") \
     X(propagatingVgwSet, "propagatingVgwSet") \
     X(protocol, "protocol") \
     X(provisionTime, "provisionTime") \
@@ -878,7 +1132,10 @@
     X(publicIpv6DnsName, "publicIpv6DnsName") \
     X(publicKey, "publicKey") \
     X(publicKeyMaterial, "publicKeyMaterial") \
+    X(publicSsmParameterName, "publicSsmParameterName") \
+    X(ramdiskId, "ramdiskId") \
     X(reason, "reason") \
+    X(rebootMigration, "rebootMigration") \
     X(referencedGroupId, "referencedGroupId") \
     X(referencedGroupInfo, "referencedGroupInfo") \
     X(referencingVpcId, "referencingVpcId") \
@@ -893,6 +1150,8 @@
     X(requesterManaged, "requesterManaged") \
     X(requesterPeeringConnectionOptions, "requesterPeeringConnectionOptions") \
     X(requesterVpcInfo, "requesterVpcInfo") \
+    X(reservationId, "reservationId") \
+    X(reservationSet, "reservationSet") \
     X(resourceConfigurationArn, "resourceConfigurationArn") \
     X(resourceExclusions, "resourceExclusions") \
     X(resourceId, "resourceId") \
@@ -901,6 +1160,8 @@
     X(return, "return") \
     X(returnCode, "returnCode") \
     X(revokedSecurityGroupRuleSet, "revokedSecurityGroupRuleSet") \
+    X(rootDeviceName, "rootDeviceName") \
+    X(rootDeviceType, "rootDeviceType") \
     X(routeSet, "routeSet") \
     X(routeTable, "routeTable") \
     X(routeTableAssociationId, "routeTableAssociationId") \
@@ -910,8 +1171,13 @@
     X(rsa_ed25519_9af5f4e3, "rsa, ed25519") \
     X(ruleAction, "ruleAction") \
     X(ruleNumber, "ruleNumber") \
+    X(scanResults, "scanResults") \
     X(scope, "scope") \
+    X(secondaryInterfaceId, "secondaryInterfaceId") \
+    X(secondaryInterfaceSet, "secondaryInterfaceSet") \
+    X(secondaryNetworkId, "secondaryNetworkId") \
     X(secondaryPrivateIpAddressCount, "secondaryPrivateIpAddressCount") \
+    X(secondarySubnetId, "secondarySubnetId") \
     X(securityGroupArn, "securityGroupArn") \
     X(securityGroupForVpcSet, "securityGroupForVpcSet") \
     X(securityGroupIds, "securityGroupIds") \
@@ -931,9 +1197,20 @@
     X(serviceRegion, "serviceRegion") \
     X(serviceState, "serviceState") \
     X(serviceType, "serviceType") \
+    X(size, "size") \
+    X(snapshotId, "snapshotId") \
     X(sourceDestCheck, "sourceDestCheck") \
+    X(sourceImageCreationTime, "sourceImageCreationTime") \
+    X(sourceImageId, "sourceImageId") \
+    X(sourceImageRegion, "sourceImageRegion") \
+    X(sourceInstanceId, "sourceInstanceId") \
     X(sourceSecurityGroupName, "sourceSecurityGroupName") \
     X(sourceSecurityGroupOwnerId, "sourceSecurityGroupOwnerId") \
+    X(sourceVolumeId, "sourceVolumeId") \
+    X(spotInstanceRequestId, "spotInstanceRequestId") \
+    X(spreadDomain, "spreadDomain") \
+    X(sriovNetSupport, "sriovNetSupport") \
+    X(sseType, "sseType") \
     X(staleIpPermissions, "staleIpPermissions") \
     X(staleIpPermissionsEgress, "staleIpPermissionsEgress") \
     X(staleSecurityGroupSet, "staleSecurityGroupSet") \
@@ -948,14 +1225,19 @@
     X(subnetId, "subnetId") \
     X(subnetIdSet, "subnetIdSet") \
     X(subnetSet, "subnetSet") \
+    X(supportedInstanceTypeSet, "supportedInstanceTypeSet") \
     X(supportedIpAddressTypeSet, "supportedIpAddressTypeSet") \
     X(supportedRegionSet, "supportedRegionSet") \
     X(supported_platforms_default_vpc_2ed5672c, "supported-platforms, default-vpc") \
     X(tag, "tag") \
     X(tagSet, "tagSet") \
     X(tcpEstablishedTimeout, "tcpEstablishedTimeout") \
+    X(tenancy, "tenancy") \
+    X(threadsPerCore, "threadsPerCore") \
+    X(throughput, "throughput") \
     X(to, "to") \
     X(toPort, "toPort") \
+    X(tpmSupport, "tpmSupport") \
     X(transitGatewayId, "transitGatewayId") \
     X(type, "type") \
     X(udpStreamTimeout, "udpStreamTimeout") \
@@ -964,12 +1246,24 @@
     X(unassignedIpv6PrefixSet, "unassignedIpv6PrefixSet") \
     X(unknownIpPermissionSet, "unknownIpPermissionSet") \
     X(unsuccessful, "unsuccessful") \
+    X(unsupportedInstanceTypeSet, "unsupportedInstanceTypeSet") \
+    X(usageOperation, "usageOperation") \
+    X(usageOperationUpdateTime, "usageOperationUpdateTime") \
     X(userId, "userId") \
     X(valid, "valid") \
     X(value, "value") \
     X(valueSet, "valueSet") \
     X(version, "version") \
+    X(virtualName, "virtualName") \
     X(virtualPrivateGateway, "virtualPrivateGateway") \
+    X(virtualizationType, "virtualizationType") \
+    X(volumeArn, "volumeArn") \
+    X(volumeId, "volumeId") \
+    X(volumeInitializationRate, "volumeInitializationRate") \
+    X(volumeOwnerId, "volumeOwnerId") \
+    X(volumeSet, "volumeSet") \
+    X(volumeSize, "volumeSize") \
+    X(volumeType, "volumeType") \
     X(vpc, "vpc") \
     X(vpcEncryptionControlId, "vpcEncryptionControlId") \
     X(vpcEndpoint, "vpcEndpoint") \
@@ -987,6 +1281,8 @@
     X(vpcSet, "vpcSet") \
     X(vpc_standard_5a5cfd05, "vpc, standard") \
     X(vpcs, "vpcs") \
+    X(watermarkCreationTime, "watermarkCreationTime") \
+    X(watermarkKey, "watermarkKey") \
     X(zonal_regional_09b3a592, "zonal, regional") \
     X(zoneId, "zoneId") \
     X(zoneName, "zoneName") \
@@ -1017,8 +1313,10 @@ enum {
     S_AllocationId,
     S_AllocationIdList,
     S_AllocationIds,
+    S_AmdSevSnpSpecification,
     S_ApplySecurityGroupsToClientVpnTargetNetworkRequest,
     S_ApplySecurityGroupsToClientVpnTargetNetworkResult,
+    S_ArchitectureValues,
     S_AssignIpv6AddressesRequest,
     S_AssignIpv6AddressesResult,
     S_AssignPrivateIpAddressesRequest,
@@ -1065,10 +1363,16 @@ enum {
     S_AvailabilityZoneSubGeography,
     S_AvailabilityZoneSubGeographyList,
     S_Blob,
+    S_BlockDeviceMapping,
+    S_BlockDeviceMappingList,
     S_BlockPublicAccessMode,
     S_BlockPublicAccessStates,
     S_Boolean,
+    S_BootModeValues,
     S_BoxedBoolean,
+    S_CapacityReservationPreference,
+    S_CapacityReservationSpecificationResponse,
+    S_CapacityReservationTargetResponse,
     S_CarrierGatewayId,
     S_CidrBlock,
     S_CidrBlockSet,
@@ -1079,8 +1383,10 @@ enum {
     S_CoipPoolId,
     S_ConnectionTrackingConfiguration,
     S_ConnectionTrackingSpecificationRequest,
+    S_ConnectionTrackingSpecificationResponse,
     S_ConnectivityType,
     S_CoreNetworkArn,
+    S_CpuOptions,
     S_CreateDefaultSubnetRequest,
     S_CreateDefaultSubnetResult,
     S_CreateDefaultVpcRequest,
@@ -1156,6 +1462,10 @@ enum {
     S_DescribeEgressOnlyInternetGatewaysMaxResults,
     S_DescribeEgressOnlyInternetGatewaysRequest,
     S_DescribeEgressOnlyInternetGatewaysResult,
+    S_DescribeImagesRequest,
+    S_DescribeImagesResult,
+    S_DescribeInstancesRequest,
+    S_DescribeInstancesResult,
     S_DescribeInternetGatewaysMaxResults,
     S_DescribeInternetGatewaysRequest,
     S_DescribeInternetGatewaysResult,
@@ -1201,6 +1511,8 @@ enum {
     S_DescribeSubnetsResult,
     S_DescribeTagsRequest,
     S_DescribeTagsResult,
+    S_DescribeVolumesRequest,
+    S_DescribeVolumesResult,
     S_DescribeVpcAttributeRequest,
     S_DescribeVpcAttributeResult,
     S_DescribeVpcClassicLinkDnsSupportMaxResults,
@@ -1222,6 +1534,7 @@ enum {
     S_DescribeVpcsRequest,
     S_DescribeVpcsResult,
     S_DetachInternetGatewayRequest,
+    S_DeviceType,
     S_DhcpConfiguration,
     S_DhcpConfigurationList,
     S_DhcpConfigurationValueList,
@@ -1245,14 +1558,23 @@ enum {
     S_DnsOptionsSpecification,
     S_DnsRecordIpType,
     S_DomainType,
+    S_EbsBlockDevice,
+    S_EbsInstanceBlockDevice,
     S_EgressOnlyInternetGateway,
     S_EgressOnlyInternetGatewayId,
     S_EgressOnlyInternetGatewayIdList,
     S_EgressOnlyInternetGatewayList,
     S_EipAllocationPublicIp,
+    S_ElasticGpuAssociation,
+    S_ElasticGpuAssociationList,
+    S_ElasticGpuId,
+    S_ElasticInferenceAcceleratorAssociation,
+    S_ElasticInferenceAcceleratorAssociationList,
     S_ElasticIpAssociationId,
     S_EnaSrdSpecification,
     S_EnaSrdUdpSpecification,
+    S_EnclaveOptions,
+    S_ExecutableByStringList,
     S_Filter,
     S_FilterList,
     S_GetManagedPrefixListAssociationsMaxResults,
@@ -1269,13 +1591,65 @@ enum {
     S_GroupIdentifierSet,
     S_GroupIds,
     S_GroupNameStringList,
+    S_HibernationOptions,
     S_HostnameType,
+    S_HttpTokensState,
+    S_HypervisorType,
+    S_IamInstanceProfile,
     S_IcmpTypeCode,
+    S_Image,
+    S_ImageId,
+    S_ImageIdStringList,
+    S_ImageList,
+    S_ImageState,
+    S_ImageTypeValues,
+    S_ImageWatermark,
+    S_ImageWatermarkList,
+    S_ImdsSupportValues,
     S_ImportKeyPairRequest,
     S_ImportKeyPairResult,
+    S_Instance,
+    S_InstanceAttachmentEnaSrdSpecification,
+    S_InstanceAttachmentEnaSrdUdpSpecification,
+    S_InstanceAutoRecoveryState,
+    S_InstanceBandwidthWeighting,
+    S_InstanceBlockDeviceMapping,
+    S_InstanceBlockDeviceMappingList,
+    S_InstanceBootModeValues,
     S_InstanceId,
+    S_InstanceIdStringList,
+    S_InstanceIpv4Prefix,
+    S_InstanceIpv4PrefixList,
     S_InstanceIpv6Address,
     S_InstanceIpv6AddressList,
+    S_InstanceIpv6Prefix,
+    S_InstanceIpv6PrefixList,
+    S_InstanceLifecycleType,
+    S_InstanceList,
+    S_InstanceMaintenanceOptions,
+    S_InstanceMetadataEndpointState,
+    S_InstanceMetadataOptionsResponse,
+    S_InstanceMetadataOptionsState,
+    S_InstanceMetadataProtocolState,
+    S_InstanceMetadataTagsState,
+    S_InstanceNetworkInterface,
+    S_InstanceNetworkInterfaceAssociation,
+    S_InstanceNetworkInterfaceAttachment,
+    S_InstanceNetworkInterfaceList,
+    S_InstanceNetworkPerformanceOptions,
+    S_InstancePrivateIpAddress,
+    S_InstancePrivateIpAddressList,
+    S_InstanceRebootMigrationState,
+    S_InstanceSecondaryInterface,
+    S_InstanceSecondaryInterfaceAttachment,
+    S_InstanceSecondaryInterfaceList,
+    S_InstanceSecondaryInterfacePrivateIpAddress,
+    S_InstanceSecondaryInterfacePrivateIpAddressList,
+    S_InstanceState,
+    S_InstanceStateName,
+    S_InstanceType,
+    S_InstanceTypeItem,
+    S_InstanceTypeSpecification,
     S_Integer,
     S_InternetGateway,
     S_InternetGatewayAttachment,
@@ -1320,6 +1694,8 @@ enum {
     S_KeyPairNameWithResolver,
     S_KeyType,
     S_LastError,
+    S_LicenseConfiguration,
+    S_LicenseList,
     S_LocalGatewayId,
     S_Long,
     S_ManagedPrefixList,
@@ -1338,6 +1714,8 @@ enum {
     S_ModifyVpcPeeringConnectionOptionsResult,
     S_ModifyVpcTenancyRequest,
     S_ModifyVpcTenancyResult,
+    S_Monitoring,
+    S_MonitoringState,
     S_NatGateway,
     S_NatGatewayAddress,
     S_NatGatewayAddressList,
@@ -1351,6 +1729,7 @@ enum {
     S_NatGatewayIdStringList,
     S_NatGatewayList,
     S_NatGatewayState,
+    S_NestedVirtualizationSpecification,
     S_NetmaskLength,
     S_NetworkAcl,
     S_NetworkAclAssociation,
@@ -1383,6 +1762,7 @@ enum {
     S_OdbNetworkArn,
     S_OperatorRequest,
     S_OperatorResponse,
+    S_OwnerStringList,
     S_PayerResponsibility,
     S_PayerResponsibilityEntry,
     S_PayerResponsibilityScope,
@@ -1390,6 +1770,10 @@ enum {
     S_PayerResponsibilityType,
     S_PeeringConnectionOptions,
     S_PeeringConnectionOptionsRequest,
+    S_Placement,
+    S_PlacementGroupId,
+    S_PlacementGroupName,
+    S_PlatformValues,
     S_PortRange,
     S_PrefixList,
     S_PrefixListAssociation,
@@ -1408,11 +1792,15 @@ enum {
     S_PrivateDnsDetailsSet,
     S_PrivateDnsNameConfiguration,
     S_PrivateDnsNameOptionsOnLaunch,
+    S_PrivateDnsNameOptionsResponse,
     S_PrivateDnsSpecifiedDomainSet,
     S_PrivateIpAddressCount,
     S_PrivateIpAddressSpecification,
     S_PrivateIpAddressSpecificationList,
     S_PrivateIpAddressStringList,
+    S_ProductCode,
+    S_ProductCodeList,
+    S_ProductCodeValues,
     S_PropagatingVgw,
     S_PropagatingVgwList,
     S_ProvisionedBandwidth,
@@ -1437,6 +1825,8 @@ enum {
     S_ReplaceRouteRequest,
     S_ReplaceRouteTableAssociationRequest,
     S_ReplaceRouteTableAssociationResult,
+    S_Reservation,
+    S_ReservationList,
     S_ResetNetworkInterfaceAttributeRequest,
     S_ResourceArn,
     S_ResourceConfigurationArn,
@@ -1466,6 +1856,13 @@ enum {
     S_RouteTableIdStringList,
     S_RouteTableList,
     S_RuleAction,
+    S_SSEType,
+    S_ScanResults,
+    S_SecondaryInterfaceId,
+    S_SecondaryInterfaceStatus,
+    S_SecondaryInterfaceType,
+    S_SecondaryNetworkId,
+    S_SecondarySubnetId,
     S_SecurityGroup,
     S_SecurityGroupForVpc,
     S_SecurityGroupForVpcList,
@@ -1501,11 +1898,14 @@ enum {
     S_ServiceType,
     S_ServiceTypeDetail,
     S_ServiceTypeDetailSet,
+    S_SeverityLabel,
+    S_SnapshotId,
     S_StaleIpPermission,
     S_StaleIpPermissionSet,
     S_StaleSecurityGroup,
     S_StaleSecurityGroupSet,
     S_State,
+    S_StateReason,
     S_String,
     S_Subnet,
     S_SubnetCidrAssociationId,
@@ -1522,6 +1922,7 @@ enum {
     S_SubnetIpv6CidrBlockAssociationSet,
     S_SubnetList,
     S_SubnetState,
+    S_SupportedInstanceTypeSet,
     S_SupportedIpAddressTypes,
     S_SupportedRegionDetail,
     S_SupportedRegionSet,
@@ -1533,6 +1934,7 @@ enum {
     S_TagSpecificationList,
     S_TaggableResourceId,
     S_Tenancy,
+    S_TpmSupportValues,
     S_TransitGatewayId,
     S_UnassignIpv6AddressesRequest,
     S_UnassignIpv6AddressesResult,
@@ -1540,6 +1942,7 @@ enum {
     S_UnsuccessfulItem,
     S_UnsuccessfulItemError,
     S_UnsuccessfulItemSet,
+    S_UnsupportedInstanceTypeSet,
     S_UpdateSecurityGroupRuleDescriptionsEgressRequest,
     S_UpdateSecurityGroupRuleDescriptionsEgressResult,
     S_UpdateSecurityGroupRuleDescriptionsIngressRequest,
@@ -1550,6 +1953,16 @@ enum {
     S_ValidateSecurityGroupQuotasForInterfaceRequest,
     S_ValidateSecurityGroupQuotasForInterfaceResult,
     S_ValueStringList,
+    S_VirtualizationType,
+    S_Volume,
+    S_VolumeAttachment,
+    S_VolumeAttachmentList,
+    S_VolumeAttachmentState,
+    S_VolumeId,
+    S_VolumeIdStringList,
+    S_VolumeList,
+    S_VolumeState,
+    S_VolumeType,
     S_Vpc,
     S_VpcAttributeName,
     S_VpcCidrAssociationId,
@@ -1657,15 +2070,21 @@ enum {
     M_AvailabilityZoneMessageList = M_AvailabilityZoneMessage + 1,
     M_AvailabilityZoneSubGeography = M_AvailabilityZoneMessageList + 1,
     M_AvailabilityZoneSubGeographyList = M_AvailabilityZoneSubGeography + 1,
-    M_BlockPublicAccessStates = M_AvailabilityZoneSubGeographyList + 1,
-    M_CidrBlock = M_BlockPublicAccessStates + 1,
+    M_BlockDeviceMapping = M_AvailabilityZoneSubGeographyList + 1,
+    M_BlockDeviceMappingList = M_BlockDeviceMapping + 4,
+    M_BlockPublicAccessStates = M_BlockDeviceMappingList + 1,
+    M_CapacityReservationSpecificationResponse = M_BlockPublicAccessStates + 1,
+    M_CapacityReservationTargetResponse = M_CapacityReservationSpecificationResponse + 2,
+    M_CidrBlock = M_CapacityReservationTargetResponse + 2,
     M_CidrBlockSet = M_CidrBlock + 1,
     M_ClassicLinkDnsSupport = M_CidrBlockSet + 1,
     M_ClassicLinkDnsSupportList = M_ClassicLinkDnsSupport + 2,
     M_ClientVpnSecurityGroupIdSet = M_ClassicLinkDnsSupportList + 1,
     M_ConnectionTrackingConfiguration = M_ClientVpnSecurityGroupIdSet + 1,
     M_ConnectionTrackingSpecificationRequest = M_ConnectionTrackingConfiguration + 3,
-    M_CreateDefaultSubnetRequest = M_ConnectionTrackingSpecificationRequest + 3,
+    M_ConnectionTrackingSpecificationResponse = M_ConnectionTrackingSpecificationRequest + 3,
+    M_CpuOptions = M_ConnectionTrackingSpecificationResponse + 3,
+    M_CreateDefaultSubnetRequest = M_CpuOptions + 4,
     M_CreateDefaultSubnetResult = M_CreateDefaultSubnetRequest + 4,
     M_CreateDefaultVpcRequest = M_CreateDefaultSubnetResult + 1,
     M_CreateDefaultVpcResult = M_CreateDefaultVpcRequest + 1,
@@ -1736,7 +2155,11 @@ enum {
     M_DescribeDhcpOptionsResult = M_DescribeDhcpOptionsRequest + 5,
     M_DescribeEgressOnlyInternetGatewaysRequest = M_DescribeDhcpOptionsResult + 2,
     M_DescribeEgressOnlyInternetGatewaysResult = M_DescribeEgressOnlyInternetGatewaysRequest + 5,
-    M_DescribeInternetGatewaysRequest = M_DescribeEgressOnlyInternetGatewaysResult + 2,
+    M_DescribeImagesRequest = M_DescribeEgressOnlyInternetGatewaysResult + 2,
+    M_DescribeImagesResult = M_DescribeImagesRequest + 9,
+    M_DescribeInstancesRequest = M_DescribeImagesResult + 2,
+    M_DescribeInstancesResult = M_DescribeInstancesRequest + 6,
+    M_DescribeInternetGatewaysRequest = M_DescribeInstancesResult + 2,
     M_DescribeInternetGatewaysResult = M_DescribeInternetGatewaysRequest + 5,
     M_DescribeKeyPairsRequest = M_DescribeInternetGatewaysResult + 2,
     M_DescribeKeyPairsResult = M_DescribeKeyPairsRequest + 5,
@@ -1770,7 +2193,9 @@ enum {
     M_DescribeSubnetsResult = M_DescribeSubnetsRequest + 5,
     M_DescribeTagsRequest = M_DescribeSubnetsResult + 2,
     M_DescribeTagsResult = M_DescribeTagsRequest + 4,
-    M_DescribeVpcAttributeRequest = M_DescribeTagsResult + 2,
+    M_DescribeVolumesRequest = M_DescribeTagsResult + 2,
+    M_DescribeVolumesResult = M_DescribeVolumesRequest + 6,
+    M_DescribeVpcAttributeRequest = M_DescribeVolumesResult + 2,
     M_DescribeVpcAttributeResult = M_DescribeVpcAttributeRequest + 3,
     M_DescribeVpcClassicLinkDnsSupportRequest = M_DescribeVpcAttributeResult + 4,
     M_DescribeVpcClassicLinkDnsSupportResult = M_DescribeVpcClassicLinkDnsSupportRequest + 3,
@@ -1805,12 +2230,20 @@ enum {
     M_DnsEntrySet = M_DnsEntry + 2,
     M_DnsOptions = M_DnsEntrySet + 1,
     M_DnsOptionsSpecification = M_DnsOptions + 4,
-    M_EgressOnlyInternetGateway = M_DnsOptionsSpecification + 4,
+    M_EbsBlockDevice = M_DnsOptionsSpecification + 4,
+    M_EbsInstanceBlockDevice = M_EbsBlockDevice + 13,
+    M_EgressOnlyInternetGateway = M_EbsInstanceBlockDevice + 8,
     M_EgressOnlyInternetGatewayIdList = M_EgressOnlyInternetGateway + 3,
     M_EgressOnlyInternetGatewayList = M_EgressOnlyInternetGatewayIdList + 1,
-    M_EnaSrdSpecification = M_EgressOnlyInternetGatewayList + 1,
+    M_ElasticGpuAssociation = M_EgressOnlyInternetGatewayList + 1,
+    M_ElasticGpuAssociationList = M_ElasticGpuAssociation + 4,
+    M_ElasticInferenceAcceleratorAssociation = M_ElasticGpuAssociationList + 1,
+    M_ElasticInferenceAcceleratorAssociationList = M_ElasticInferenceAcceleratorAssociation + 4,
+    M_EnaSrdSpecification = M_ElasticInferenceAcceleratorAssociationList + 1,
     M_EnaSrdUdpSpecification = M_EnaSrdSpecification + 2,
-    M_Filter = M_EnaSrdUdpSpecification + 1,
+    M_EnclaveOptions = M_EnaSrdUdpSpecification + 1,
+    M_ExecutableByStringList = M_EnclaveOptions + 1,
+    M_Filter = M_ExecutableByStringList + 1,
     M_FilterList = M_Filter + 2,
     M_GetManagedPrefixListAssociationsRequest = M_FilterList + 1,
     M_GetManagedPrefixListAssociationsResult = M_GetManagedPrefixListAssociationsRequest + 4,
@@ -1824,12 +2257,47 @@ enum {
     M_GroupIdentifierSet = M_GroupIdentifierList + 1,
     M_GroupIds = M_GroupIdentifierSet + 1,
     M_GroupNameStringList = M_GroupIds + 1,
-    M_IcmpTypeCode = M_GroupNameStringList + 1,
-    M_ImportKeyPairRequest = M_IcmpTypeCode + 2,
+    M_HibernationOptions = M_GroupNameStringList + 1,
+    M_IamInstanceProfile = M_HibernationOptions + 1,
+    M_IcmpTypeCode = M_IamInstanceProfile + 2,
+    M_Image = M_IcmpTypeCode + 2,
+    M_ImageIdStringList = M_Image + 41,
+    M_ImageList = M_ImageIdStringList + 1,
+    M_ImageWatermark = M_ImageList + 1,
+    M_ImageWatermarkList = M_ImageWatermark + 5,
+    M_ImportKeyPairRequest = M_ImageWatermarkList + 1,
     M_ImportKeyPairResult = M_ImportKeyPairRequest + 4,
-    M_InstanceIpv6Address = M_ImportKeyPairResult + 4,
+    M_Instance = M_ImportKeyPairResult + 4,
+    M_InstanceAttachmentEnaSrdSpecification = M_Instance + 61,
+    M_InstanceAttachmentEnaSrdUdpSpecification = M_InstanceAttachmentEnaSrdSpecification + 2,
+    M_InstanceBlockDeviceMapping = M_InstanceAttachmentEnaSrdUdpSpecification + 1,
+    M_InstanceBlockDeviceMappingList = M_InstanceBlockDeviceMapping + 2,
+    M_InstanceIdStringList = M_InstanceBlockDeviceMappingList + 1,
+    M_InstanceIpv4Prefix = M_InstanceIdStringList + 1,
+    M_InstanceIpv4PrefixList = M_InstanceIpv4Prefix + 1,
+    M_InstanceIpv6Address = M_InstanceIpv4PrefixList + 1,
     M_InstanceIpv6AddressList = M_InstanceIpv6Address + 2,
-    M_InternetGateway = M_InstanceIpv6AddressList + 1,
+    M_InstanceIpv6Prefix = M_InstanceIpv6AddressList + 1,
+    M_InstanceIpv6PrefixList = M_InstanceIpv6Prefix + 1,
+    M_InstanceList = M_InstanceIpv6PrefixList + 1,
+    M_InstanceMaintenanceOptions = M_InstanceList + 1,
+    M_InstanceMetadataOptionsResponse = M_InstanceMaintenanceOptions + 2,
+    M_InstanceNetworkInterface = M_InstanceMetadataOptionsResponse + 6,
+    M_InstanceNetworkInterfaceAssociation = M_InstanceNetworkInterface + 20,
+    M_InstanceNetworkInterfaceAttachment = M_InstanceNetworkInterfaceAssociation + 5,
+    M_InstanceNetworkInterfaceList = M_InstanceNetworkInterfaceAttachment + 8,
+    M_InstanceNetworkPerformanceOptions = M_InstanceNetworkInterfaceList + 1,
+    M_InstancePrivateIpAddress = M_InstanceNetworkPerformanceOptions + 1,
+    M_InstancePrivateIpAddressList = M_InstancePrivateIpAddress + 4,
+    M_InstanceSecondaryInterface = M_InstancePrivateIpAddressList + 1,
+    M_InstanceSecondaryInterfaceAttachment = M_InstanceSecondaryInterface + 10,
+    M_InstanceSecondaryInterfaceList = M_InstanceSecondaryInterfaceAttachment + 6,
+    M_InstanceSecondaryInterfacePrivateIpAddress = M_InstanceSecondaryInterfaceList + 1,
+    M_InstanceSecondaryInterfacePrivateIpAddressList = M_InstanceSecondaryInterfacePrivateIpAddress + 1,
+    M_InstanceState = M_InstanceSecondaryInterfacePrivateIpAddressList + 1,
+    M_InstanceTypeItem = M_InstanceState + 2,
+    M_InstanceTypeSpecification = M_InstanceTypeItem + 1,
+    M_InternetGateway = M_InstanceTypeSpecification + 2,
     M_InternetGatewayAttachment = M_InternetGateway + 4,
     M_InternetGatewayAttachmentList = M_InternetGatewayAttachment + 2,
     M_InternetGatewayIdList = M_InternetGatewayAttachmentList + 1,
@@ -1860,7 +2328,9 @@ enum {
     M_KeyPairInfo = M_KeyPairIdStringList + 1,
     M_KeyPairList = M_KeyPairInfo + 7,
     M_LastError = M_KeyPairList + 1,
-    M_ManagedPrefixList = M_LastError + 2,
+    M_LicenseConfiguration = M_LastError + 2,
+    M_LicenseList = M_LicenseConfiguration + 1,
+    M_ManagedPrefixList = M_LicenseList + 1,
     M_ManagedPrefixListSet = M_ManagedPrefixList + 12,
     M_ModifyManagedPrefixListRequest = M_ManagedPrefixListSet + 1,
     M_ModifyManagedPrefixListResult = M_ModifyManagedPrefixListRequest + 8,
@@ -1875,7 +2345,8 @@ enum {
     M_ModifyVpcPeeringConnectionOptionsResult = M_ModifyVpcPeeringConnectionOptionsRequest + 4,
     M_ModifyVpcTenancyRequest = M_ModifyVpcPeeringConnectionOptionsResult + 2,
     M_ModifyVpcTenancyResult = M_ModifyVpcTenancyRequest + 3,
-    M_NatGateway = M_ModifyVpcTenancyResult + 1,
+    M_Monitoring = M_ModifyVpcTenancyResult + 1,
+    M_NatGateway = M_Monitoring + 1,
     M_NatGatewayAddress = M_NatGateway + 17,
     M_NatGatewayAddressList = M_NatGatewayAddress + 10,
     M_NatGatewayAttachedAppliance = M_NatGatewayAddressList + 1,
@@ -1903,11 +2374,13 @@ enum {
     M_NewDhcpConfigurationList = M_NewDhcpConfiguration + 2,
     M_OperatorRequest = M_NewDhcpConfigurationList + 1,
     M_OperatorResponse = M_OperatorRequest + 1,
-    M_PayerResponsibilityEntry = M_OperatorResponse + 3,
+    M_OwnerStringList = M_OperatorResponse + 3,
+    M_PayerResponsibilityEntry = M_OwnerStringList + 1,
     M_PayerResponsibilitySet = M_PayerResponsibilityEntry + 2,
     M_PeeringConnectionOptions = M_PayerResponsibilitySet + 1,
     M_PeeringConnectionOptionsRequest = M_PeeringConnectionOptions + 3,
-    M_PortRange = M_PeeringConnectionOptionsRequest + 3,
+    M_Placement = M_PeeringConnectionOptionsRequest + 3,
+    M_PortRange = M_Placement + 10,
     M_PrefixList = M_PortRange + 2,
     M_PrefixListAssociation = M_PrefixList + 3,
     M_PrefixListAssociationSet = M_PrefixListAssociation + 2,
@@ -1922,11 +2395,14 @@ enum {
     M_PrivateDnsDetailsSet = M_PrivateDnsDetails + 1,
     M_PrivateDnsNameConfiguration = M_PrivateDnsDetailsSet + 1,
     M_PrivateDnsNameOptionsOnLaunch = M_PrivateDnsNameConfiguration + 4,
-    M_PrivateDnsSpecifiedDomainSet = M_PrivateDnsNameOptionsOnLaunch + 3,
+    M_PrivateDnsNameOptionsResponse = M_PrivateDnsNameOptionsOnLaunch + 3,
+    M_PrivateDnsSpecifiedDomainSet = M_PrivateDnsNameOptionsResponse + 3,
     M_PrivateIpAddressSpecification = M_PrivateDnsSpecifiedDomainSet + 1,
     M_PrivateIpAddressSpecificationList = M_PrivateIpAddressSpecification + 2,
     M_PrivateIpAddressStringList = M_PrivateIpAddressSpecificationList + 1,
-    M_PropagatingVgw = M_PrivateIpAddressStringList + 1,
+    M_ProductCode = M_PrivateIpAddressStringList + 1,
+    M_ProductCodeList = M_ProductCode + 2,
+    M_PropagatingVgw = M_ProductCodeList + 1,
     M_PropagatingVgwList = M_PropagatingVgw + 1,
     M_ProvisionedBandwidth = M_PropagatingVgwList + 1,
     M_PtrUpdateStatus = M_ProvisionedBandwidth + 5,
@@ -1949,7 +2425,9 @@ enum {
     M_ReplaceRouteRequest = M_ReplaceNetworkAclEntryRequest + 10,
     M_ReplaceRouteTableAssociationRequest = M_ReplaceRouteRequest + 18,
     M_ReplaceRouteTableAssociationResult = M_ReplaceRouteTableAssociationRequest + 3,
-    M_ResetNetworkInterfaceAttributeRequest = M_ReplaceRouteTableAssociationResult + 2,
+    M_Reservation = M_ReplaceRouteTableAssociationResult + 2,
+    M_ReservationList = M_Reservation + 5,
+    M_ResetNetworkInterfaceAttributeRequest = M_ReservationList + 1,
     M_ResourceIdList = M_ResetNetworkInterfaceAttributeRequest + 3,
     M_RestoreManagedPrefixListVersionRequest = M_ResourceIdList + 1,
     M_RestoreManagedPrefixListVersionResult = M_RestoreManagedPrefixListVersionRequest + 4,
@@ -1968,7 +2446,8 @@ enum {
     M_RouteTableAssociationState = M_RouteTableAssociationList + 1,
     M_RouteTableIdStringList = M_RouteTableAssociationState + 2,
     M_RouteTableList = M_RouteTableIdStringList + 1,
-    M_SecurityGroup = M_RouteTableList + 1,
+    M_ScanResults = M_RouteTableList + 1,
+    M_SecurityGroup = M_ScanResults + 7,
     M_SecurityGroupForVpc = M_SecurityGroup + 9,
     M_SecurityGroupForVpcList = M_SecurityGroupForVpc + 6,
     M_SecurityGroupIdList = M_SecurityGroupForVpcList + 1,
@@ -1997,7 +2476,8 @@ enum {
     M_StaleIpPermissionSet = M_StaleIpPermission + 6,
     M_StaleSecurityGroup = M_StaleIpPermissionSet + 1,
     M_StaleSecurityGroupSet = M_StaleSecurityGroup + 6,
-    M_Subnet = M_StaleSecurityGroupSet + 1,
+    M_StateReason = M_StaleSecurityGroupSet + 1,
+    M_Subnet = M_StateReason + 2,
     M_SubnetCidrBlockState = M_Subnet + 23,
     M_SubnetConfiguration = M_SubnetCidrBlockState + 2,
     M_SubnetConfigurationsList = M_SubnetConfiguration + 3,
@@ -2008,7 +2488,8 @@ enum {
     M_SubnetIpv6CidrBlockAssociation = M_SubnetIpPrefixesList + 1,
     M_SubnetIpv6CidrBlockAssociationSet = M_SubnetIpv6CidrBlockAssociation + 5,
     M_SubnetList = M_SubnetIpv6CidrBlockAssociationSet + 1,
-    M_SupportedIpAddressTypes = M_SubnetList + 1,
+    M_SupportedInstanceTypeSet = M_SubnetList + 1,
+    M_SupportedIpAddressTypes = M_SupportedInstanceTypeSet + 1,
     M_SupportedRegionDetail = M_SupportedIpAddressTypes + 1,
     M_SupportedRegionSet = M_SupportedRegionDetail + 2,
     M_Tag = M_SupportedRegionSet + 1,
@@ -2023,7 +2504,8 @@ enum {
     M_UnsuccessfulItem = M_UnassignPrivateIpAddressesRequest + 3,
     M_UnsuccessfulItemError = M_UnsuccessfulItem + 2,
     M_UnsuccessfulItemSet = M_UnsuccessfulItemError + 2,
-    M_UpdateSecurityGroupRuleDescriptionsEgressRequest = M_UnsuccessfulItemSet + 1,
+    M_UnsupportedInstanceTypeSet = M_UnsuccessfulItemSet + 1,
+    M_UpdateSecurityGroupRuleDescriptionsEgressRequest = M_UnsupportedInstanceTypeSet + 1,
     M_UpdateSecurityGroupRuleDescriptionsEgressResult = M_UpdateSecurityGroupRuleDescriptionsEgressRequest + 5,
     M_UpdateSecurityGroupRuleDescriptionsIngressRequest = M_UpdateSecurityGroupRuleDescriptionsEgressResult + 1,
     M_UpdateSecurityGroupRuleDescriptionsIngressResult = M_UpdateSecurityGroupRuleDescriptionsIngressRequest + 5,
@@ -2033,7 +2515,12 @@ enum {
     M_ValidateSecurityGroupQuotasForInterfaceRequest = M_UserIdGroupPairSet + 1,
     M_ValidateSecurityGroupQuotasForInterfaceResult = M_ValidateSecurityGroupQuotasForInterfaceRequest + 2,
     M_ValueStringList = M_ValidateSecurityGroupQuotasForInterfaceResult + 1,
-    M_Vpc = M_ValueStringList + 1,
+    M_Volume = M_ValueStringList + 1,
+    M_VolumeAttachment = M_Volume + 23,
+    M_VolumeAttachmentList = M_VolumeAttachment + 9,
+    M_VolumeIdStringList = M_VolumeAttachmentList + 1,
+    M_VolumeList = M_VolumeIdStringList + 1,
+    M_Vpc = M_VolumeList + 1,
     M_VpcCidrBlockAssociation = M_Vpc + 12,
     M_VpcCidrBlockAssociationSet = M_VpcCidrBlockAssociation + 3,
     M_VpcCidrBlockState = M_VpcCidrBlockAssociationSet + 1,
@@ -2088,8 +2575,10 @@ static const struct shape shapes[] = {
     [S_AllocationId] = {SHAPE_STRING},
     [S_AllocationIdList] = {SHAPE_LIST, 0, M_AllocationIdList, 1},
     [S_AllocationIds] = {SHAPE_LIST, 0, M_AllocationIds, 1},
+    [S_AmdSevSnpSpecification] = {SHAPE_STRING},
     [S_ApplySecurityGroupsToClientVpnTargetNetworkRequest] = {SHAPE_STRUCTURE, 0, M_ApplySecurityGroupsToClientVpnTargetNetworkRequest, 4},
     [S_ApplySecurityGroupsToClientVpnTargetNetworkResult] = {SHAPE_STRUCTURE, 0, M_ApplySecurityGroupsToClientVpnTargetNetworkResult, 1},
+    [S_ArchitectureValues] = {SHAPE_STRING},
     [S_AssignIpv6AddressesRequest] = {SHAPE_STRUCTURE, 0, M_AssignIpv6AddressesRequest, 5},
     [S_AssignIpv6AddressesResult] = {SHAPE_STRUCTURE, 0, M_AssignIpv6AddressesResult, 3},
     [S_AssignPrivateIpAddressesRequest] = {SHAPE_STRUCTURE, 0, M_AssignPrivateIpAddressesRequest, 6},
@@ -2136,10 +2625,16 @@ static const struct shape shapes[] = {
     [S_AvailabilityZoneSubGeography] = {SHAPE_STRUCTURE, 0, M_AvailabilityZoneSubGeography, 1},
     [S_AvailabilityZoneSubGeographyList] = {SHAPE_LIST, 0, M_AvailabilityZoneSubGeographyList, 1},
     [S_Blob] = {SHAPE_BLOB},
+    [S_BlockDeviceMapping] = {SHAPE_STRUCTURE, 0, M_BlockDeviceMapping, 4},
+    [S_BlockDeviceMappingList] = {SHAPE_LIST, 0, M_BlockDeviceMappingList, 1},
     [S_BlockPublicAccessMode] = {SHAPE_STRING},
     [S_BlockPublicAccessStates] = {SHAPE_STRUCTURE, 0, M_BlockPublicAccessStates, 1},
     [S_Boolean] = {SHAPE_BOOLEAN},
+    [S_BootModeValues] = {SHAPE_STRING},
     [S_BoxedBoolean] = {SHAPE_BOOLEAN},
+    [S_CapacityReservationPreference] = {SHAPE_STRING},
+    [S_CapacityReservationSpecificationResponse] = {SHAPE_STRUCTURE, 0, M_CapacityReservationSpecificationResponse, 2},
+    [S_CapacityReservationTargetResponse] = {SHAPE_STRUCTURE, 0, M_CapacityReservationTargetResponse, 2},
     [S_CarrierGatewayId] = {SHAPE_STRING},
     [S_CidrBlock] = {SHAPE_STRUCTURE, 0, M_CidrBlock, 1},
     [S_CidrBlockSet] = {SHAPE_LIST, 0, M_CidrBlockSet, 1},
@@ -2150,8 +2645,10 @@ static const struct shape shapes[] = {
     [S_CoipPoolId] = {SHAPE_STRING},
     [S_ConnectionTrackingConfiguration] = {SHAPE_STRUCTURE, 0, M_ConnectionTrackingConfiguration, 3},
     [S_ConnectionTrackingSpecificationRequest] = {SHAPE_STRUCTURE, 0, M_ConnectionTrackingSpecificationRequest, 3},
+    [S_ConnectionTrackingSpecificationResponse] = {SHAPE_STRUCTURE, 0, M_ConnectionTrackingSpecificationResponse, 3},
     [S_ConnectivityType] = {SHAPE_STRING, 0, 0, 0, T(private_public_0b8133cb)},
     [S_CoreNetworkArn] = {SHAPE_STRING},
+    [S_CpuOptions] = {SHAPE_STRUCTURE, 0, M_CpuOptions, 4},
     [S_CreateDefaultSubnetRequest] = {SHAPE_STRUCTURE, 0, M_CreateDefaultSubnetRequest, 4},
     [S_CreateDefaultSubnetResult] = {SHAPE_STRUCTURE, 0, M_CreateDefaultSubnetResult, 1},
     [S_CreateDefaultVpcRequest] = {SHAPE_STRUCTURE, 0, M_CreateDefaultVpcRequest, 1},
@@ -2227,6 +2724,10 @@ static const struct shape shapes[] = {
     [S_DescribeEgressOnlyInternetGatewaysMaxResults] = {SHAPE_INTEGER},
     [S_DescribeEgressOnlyInternetGatewaysRequest] = {SHAPE_STRUCTURE, 0, M_DescribeEgressOnlyInternetGatewaysRequest, 5},
     [S_DescribeEgressOnlyInternetGatewaysResult] = {SHAPE_STRUCTURE, 0, M_DescribeEgressOnlyInternetGatewaysResult, 2},
+    [S_DescribeImagesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeImagesRequest, 9},
+    [S_DescribeImagesResult] = {SHAPE_STRUCTURE, 0, M_DescribeImagesResult, 2},
+    [S_DescribeInstancesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeInstancesRequest, 6},
+    [S_DescribeInstancesResult] = {SHAPE_STRUCTURE, 0, M_DescribeInstancesResult, 2},
     [S_DescribeInternetGatewaysMaxResults] = {SHAPE_INTEGER},
     [S_DescribeInternetGatewaysRequest] = {SHAPE_STRUCTURE, 0, M_DescribeInternetGatewaysRequest, 5},
     [S_DescribeInternetGatewaysResult] = {SHAPE_STRUCTURE, 0, M_DescribeInternetGatewaysResult, 2},
@@ -2272,6 +2773,8 @@ static const struct shape shapes[] = {
     [S_DescribeSubnetsResult] = {SHAPE_STRUCTURE, 0, M_DescribeSubnetsResult, 2},
     [S_DescribeTagsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeTagsRequest, 4},
     [S_DescribeTagsResult] = {SHAPE_STRUCTURE, 0, M_DescribeTagsResult, 2},
+    [S_DescribeVolumesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeVolumesRequest, 6},
+    [S_DescribeVolumesResult] = {SHAPE_STRUCTURE, 0, M_DescribeVolumesResult, 2},
     [S_DescribeVpcAttributeRequest] = {SHAPE_STRUCTURE, 0, M_DescribeVpcAttributeRequest, 3},
     [S_DescribeVpcAttributeResult] = {SHAPE_STRUCTURE, 0, M_DescribeVpcAttributeResult, 4},
     [S_DescribeVpcClassicLinkDnsSupportMaxResults] = {SHAPE_INTEGER},
@@ -2293,6 +2796,7 @@ static const struct shape shapes[] = {
     [S_DescribeVpcsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeVpcsRequest, 5},
     [S_DescribeVpcsResult] = {SHAPE_STRUCTURE, 0, M_DescribeVpcsResult, 2},
     [S_DetachInternetGatewayRequest] = {SHAPE_STRUCTURE, 0, M_DetachInternetGatewayRequest, 3},
+    [S_DeviceType] = {SHAPE_STRING},
     [S_DhcpConfiguration] = {SHAPE_STRUCTURE, 0, M_DhcpConfiguration, 2},
     [S_DhcpConfigurationList] = {SHAPE_LIST, 0, M_DhcpConfigurationList, 1},
     [S_DhcpConfigurationValueList] = {SHAPE_LIST, 0, M_DhcpConfigurationValueList, 1},
@@ -2316,14 +2820,23 @@ static const struct shape shapes[] = {
     [S_DnsOptionsSpecification] = {SHAPE_STRUCTURE, 0, M_DnsOptionsSpecification, 4},
     [S_DnsRecordIpType] = {SHAPE_STRING, 0, 0, 0, T(ipv4_dualstack_ipv6_service_defi_3e6b7ad6)},
     [S_DomainType] = {SHAPE_STRING, 0, 0, 0, T(vpc_standard_5a5cfd05)},
+    [S_EbsBlockDevice] = {SHAPE_STRUCTURE, 0, M_EbsBlockDevice, 13},
+    [S_EbsInstanceBlockDevice] = {SHAPE_STRUCTURE, 0, M_EbsInstanceBlockDevice, 8},
     [S_EgressOnlyInternetGateway] = {SHAPE_STRUCTURE, 0, M_EgressOnlyInternetGateway, 3},
     [S_EgressOnlyInternetGatewayId] = {SHAPE_STRING},
     [S_EgressOnlyInternetGatewayIdList] = {SHAPE_LIST, 0, M_EgressOnlyInternetGatewayIdList, 1},
     [S_EgressOnlyInternetGatewayList] = {SHAPE_LIST, 0, M_EgressOnlyInternetGatewayList, 1},
     [S_EipAllocationPublicIp] = {SHAPE_STRING},
+    [S_ElasticGpuAssociation] = {SHAPE_STRUCTURE, 0, M_ElasticGpuAssociation, 4},
+    [S_ElasticGpuAssociationList] = {SHAPE_LIST, 0, M_ElasticGpuAssociationList, 1},
+    [S_ElasticGpuId] = {SHAPE_STRING},
+    [S_ElasticInferenceAcceleratorAssociation] = {SHAPE_STRUCTURE, 0, M_ElasticInferenceAcceleratorAssociation, 4},
+    [S_ElasticInferenceAcceleratorAssociationList] = {SHAPE_LIST, 0, M_ElasticInferenceAcceleratorAssociationList, 1},
     [S_ElasticIpAssociationId] = {SHAPE_STRING},
     [S_EnaSrdSpecification] = {SHAPE_STRUCTURE, 0, M_EnaSrdSpecification, 2},
     [S_EnaSrdUdpSpecification] = {SHAPE_STRUCTURE, 0, M_EnaSrdUdpSpecification, 1},
+    [S_EnclaveOptions] = {SHAPE_STRUCTURE, 0, M_EnclaveOptions, 1},
+    [S_ExecutableByStringList] = {SHAPE_LIST, 0, M_ExecutableByStringList, 1},
     [S_Filter] = {SHAPE_STRUCTURE, 0, M_Filter, 2},
     [S_FilterList] = {SHAPE_LIST, 0, M_FilterList, 1},
     [S_GetManagedPrefixListAssociationsMaxResults] = {SHAPE_INTEGER},
@@ -2340,13 +2853,65 @@ static const struct shape shapes[] = {
     [S_GroupIdentifierSet] = {SHAPE_LIST, 0, M_GroupIdentifierSet, 1},
     [S_GroupIds] = {SHAPE_LIST, 0, M_GroupIds, 1},
     [S_GroupNameStringList] = {SHAPE_LIST, 0, M_GroupNameStringList, 1},
+    [S_HibernationOptions] = {SHAPE_STRUCTURE, 0, M_HibernationOptions, 1},
     [S_HostnameType] = {SHAPE_STRING, 0, 0, 0, T(ip_name_resource_name_c8e9fce2)},
+    [S_HttpTokensState] = {SHAPE_STRING},
+    [S_HypervisorType] = {SHAPE_STRING},
+    [S_IamInstanceProfile] = {SHAPE_STRUCTURE, 0, M_IamInstanceProfile, 2},
     [S_IcmpTypeCode] = {SHAPE_STRUCTURE, 0, M_IcmpTypeCode, 2},
+    [S_Image] = {SHAPE_STRUCTURE, 0, M_Image, 41},
+    [S_ImageId] = {SHAPE_STRING},
+    [S_ImageIdStringList] = {SHAPE_LIST, 0, M_ImageIdStringList, 1},
+    [S_ImageList] = {SHAPE_LIST, 0, M_ImageList, 1},
+    [S_ImageState] = {SHAPE_STRING},
+    [S_ImageTypeValues] = {SHAPE_STRING},
+    [S_ImageWatermark] = {SHAPE_STRUCTURE, 0, M_ImageWatermark, 5},
+    [S_ImageWatermarkList] = {SHAPE_LIST, 0, M_ImageWatermarkList, 1},
+    [S_ImdsSupportValues] = {SHAPE_STRING},
     [S_ImportKeyPairRequest] = {SHAPE_STRUCTURE, 0, M_ImportKeyPairRequest, 4},
     [S_ImportKeyPairResult] = {SHAPE_STRUCTURE, 0, M_ImportKeyPairResult, 4},
+    [S_Instance] = {SHAPE_STRUCTURE, 0, M_Instance, 61},
+    [S_InstanceAttachmentEnaSrdSpecification] = {SHAPE_STRUCTURE, 0, M_InstanceAttachmentEnaSrdSpecification, 2},
+    [S_InstanceAttachmentEnaSrdUdpSpecification] = {SHAPE_STRUCTURE, 0, M_InstanceAttachmentEnaSrdUdpSpecification, 1},
+    [S_InstanceAutoRecoveryState] = {SHAPE_STRING},
+    [S_InstanceBandwidthWeighting] = {SHAPE_STRING},
+    [S_InstanceBlockDeviceMapping] = {SHAPE_STRUCTURE, 0, M_InstanceBlockDeviceMapping, 2},
+    [S_InstanceBlockDeviceMappingList] = {SHAPE_LIST, 0, M_InstanceBlockDeviceMappingList, 1},
+    [S_InstanceBootModeValues] = {SHAPE_STRING},
     [S_InstanceId] = {SHAPE_STRING},
+    [S_InstanceIdStringList] = {SHAPE_LIST, 0, M_InstanceIdStringList, 1},
+    [S_InstanceIpv4Prefix] = {SHAPE_STRUCTURE, 0, M_InstanceIpv4Prefix, 1},
+    [S_InstanceIpv4PrefixList] = {SHAPE_LIST, 0, M_InstanceIpv4PrefixList, 1},
     [S_InstanceIpv6Address] = {SHAPE_STRUCTURE, 0, M_InstanceIpv6Address, 2},
     [S_InstanceIpv6AddressList] = {SHAPE_LIST, 0, M_InstanceIpv6AddressList, 1},
+    [S_InstanceIpv6Prefix] = {SHAPE_STRUCTURE, 0, M_InstanceIpv6Prefix, 1},
+    [S_InstanceIpv6PrefixList] = {SHAPE_LIST, 0, M_InstanceIpv6PrefixList, 1},
+    [S_InstanceLifecycleType] = {SHAPE_STRING},
+    [S_InstanceList] = {SHAPE_LIST, 0, M_InstanceList, 1},
+    [S_InstanceMaintenanceOptions] = {SHAPE_STRUCTURE, 0, M_InstanceMaintenanceOptions, 2},
+    [S_InstanceMetadataEndpointState] = {SHAPE_STRING},
+    [S_InstanceMetadataOptionsResponse] = {SHAPE_STRUCTURE, 0, M_InstanceMetadataOptionsResponse, 6},
+    [S_InstanceMetadataOptionsState] = {SHAPE_STRING},
+    [S_InstanceMetadataProtocolState] = {SHAPE_STRING},
+    [S_InstanceMetadataTagsState] = {SHAPE_STRING},
+    [S_InstanceNetworkInterface] = {SHAPE_STRUCTURE, 0, M_InstanceNetworkInterface, 20},
+    [S_InstanceNetworkInterfaceAssociation] = {SHAPE_STRUCTURE, 0, M_InstanceNetworkInterfaceAssociation, 5},
+    [S_InstanceNetworkInterfaceAttachment] = {SHAPE_STRUCTURE, 0, M_InstanceNetworkInterfaceAttachment, 8},
+    [S_InstanceNetworkInterfaceList] = {SHAPE_LIST, 0, M_InstanceNetworkInterfaceList, 1},
+    [S_InstanceNetworkPerformanceOptions] = {SHAPE_STRUCTURE, 0, M_InstanceNetworkPerformanceOptions, 1},
+    [S_InstancePrivateIpAddress] = {SHAPE_STRUCTURE, 0, M_InstancePrivateIpAddress, 4},
+    [S_InstancePrivateIpAddressList] = {SHAPE_LIST, 0, M_InstancePrivateIpAddressList, 1},
+    [S_InstanceRebootMigrationState] = {SHAPE_STRING},
+    [S_InstanceSecondaryInterface] = {SHAPE_STRUCTURE, 0, M_InstanceSecondaryInterface, 10},
+    [S_InstanceSecondaryInterfaceAttachment] = {SHAPE_STRUCTURE, 0, M_InstanceSecondaryInterfaceAttachment, 6},
+    [S_InstanceSecondaryInterfaceList] = {SHAPE_LIST, 0, M_InstanceSecondaryInterfaceList, 1},
+    [S_InstanceSecondaryInterfacePrivateIpAddress] = {SHAPE_STRUCTURE, 0, M_InstanceSecondaryInterfacePrivateIpAddress, 1},
+    [S_InstanceSecondaryInterfacePrivateIpAddressList] = {SHAPE_LIST, 0, M_InstanceSecondaryInterfacePrivateIpAddressList, 1},
+    [S_InstanceState] = {SHAPE_STRUCTURE, 0, M_InstanceState, 2},
+    [S_InstanceStateName] = {SHAPE_STRING},
+    [S_InstanceType] = {SHAPE_STRING},
+    [S_InstanceTypeItem] = {SHAPE_STRUCTURE, 0, M_InstanceTypeItem, 1},
+    [S_InstanceTypeSpecification] = {SHAPE_STRUCTURE, 0, M_InstanceTypeSpecification, 2},
     [S_Integer] = {SHAPE_INTEGER},
     [S_InternetGateway] = {SHAPE_STRUCTURE, 0, M_InternetGateway, 4},
     [S_InternetGatewayAttachment] = {SHAPE_STRUCTURE, 0, M_InternetGatewayAttachment, 2},
@@ -2391,6 +2956,8 @@ static const struct shape shapes[] = {
     [S_KeyPairNameWithResolver] = {SHAPE_STRING},
     [S_KeyType] = {SHAPE_STRING, 0, 0, 0, T(rsa_ed25519_9af5f4e3)},
     [S_LastError] = {SHAPE_STRUCTURE, 0, M_LastError, 2},
+    [S_LicenseConfiguration] = {SHAPE_STRUCTURE, 0, M_LicenseConfiguration, 1},
+    [S_LicenseList] = {SHAPE_LIST, 0, M_LicenseList, 1},
     [S_LocalGatewayId] = {SHAPE_STRING},
     [S_Long] = {SHAPE_LONG},
     [S_ManagedPrefixList] = {SHAPE_STRUCTURE, 0, M_ManagedPrefixList, 12},
@@ -2409,6 +2976,8 @@ static const struct shape shapes[] = {
     [S_ModifyVpcPeeringConnectionOptionsResult] = {SHAPE_STRUCTURE, 0, M_ModifyVpcPeeringConnectionOptionsResult, 2},
     [S_ModifyVpcTenancyRequest] = {SHAPE_STRUCTURE, 0, M_ModifyVpcTenancyRequest, 3},
     [S_ModifyVpcTenancyResult] = {SHAPE_STRUCTURE, 0, M_ModifyVpcTenancyResult, 1},
+    [S_Monitoring] = {SHAPE_STRUCTURE, 0, M_Monitoring, 1},
+    [S_MonitoringState] = {SHAPE_STRING},
     [S_NatGateway] = {SHAPE_STRUCTURE, 0, M_NatGateway, 17},
     [S_NatGatewayAddress] = {SHAPE_STRUCTURE, 0, M_NatGatewayAddress, 10},
     [S_NatGatewayAddressList] = {SHAPE_LIST, 0, M_NatGatewayAddressList, 1},
@@ -2422,6 +2991,7 @@ static const struct shape shapes[] = {
     [S_NatGatewayIdStringList] = {SHAPE_LIST, 0, M_NatGatewayIdStringList, 1},
     [S_NatGatewayList] = {SHAPE_LIST, 0, M_NatGatewayList, 1},
     [S_NatGatewayState] = {SHAPE_STRING},
+    [S_NestedVirtualizationSpecification] = {SHAPE_STRING},
     [S_NetmaskLength] = {SHAPE_INTEGER},
     [S_NetworkAcl] = {SHAPE_STRUCTURE, 0, M_NetworkAcl, 7},
     [S_NetworkAclAssociation] = {SHAPE_STRUCTURE, 0, M_NetworkAclAssociation, 3},
@@ -2454,6 +3024,7 @@ static const struct shape shapes[] = {
     [S_OdbNetworkArn] = {SHAPE_STRING},
     [S_OperatorRequest] = {SHAPE_STRUCTURE, 0, M_OperatorRequest, 1},
     [S_OperatorResponse] = {SHAPE_STRUCTURE, 0, M_OperatorResponse, 3},
+    [S_OwnerStringList] = {SHAPE_LIST, 0, M_OwnerStringList, 1},
     [S_PayerResponsibility] = {SHAPE_STRING},
     [S_PayerResponsibilityEntry] = {SHAPE_STRUCTURE, 0, M_PayerResponsibilityEntry, 2},
     [S_PayerResponsibilityScope] = {SHAPE_STRING},
@@ -2461,6 +3032,10 @@ static const struct shape shapes[] = {
     [S_PayerResponsibilityType] = {SHAPE_STRING},
     [S_PeeringConnectionOptions] = {SHAPE_STRUCTURE, 0, M_PeeringConnectionOptions, 3},
     [S_PeeringConnectionOptionsRequest] = {SHAPE_STRUCTURE, 0, M_PeeringConnectionOptionsRequest, 3},
+    [S_Placement] = {SHAPE_STRUCTURE, 0, M_Placement, 10},
+    [S_PlacementGroupId] = {SHAPE_STRING},
+    [S_PlacementGroupName] = {SHAPE_STRING},
+    [S_PlatformValues] = {SHAPE_STRING},
     [S_PortRange] = {SHAPE_STRUCTURE, 0, M_PortRange, 2},
     [S_PrefixList] = {SHAPE_STRUCTURE, 0, M_PrefixList, 3},
     [S_PrefixListAssociation] = {SHAPE_STRUCTURE, 0, M_PrefixListAssociation, 2},
@@ -2479,11 +3054,15 @@ static const struct shape shapes[] = {
     [S_PrivateDnsDetailsSet] = {SHAPE_LIST, 0, M_PrivateDnsDetailsSet, 1},
     [S_PrivateDnsNameConfiguration] = {SHAPE_STRUCTURE, 0, M_PrivateDnsNameConfiguration, 4},
     [S_PrivateDnsNameOptionsOnLaunch] = {SHAPE_STRUCTURE, 0, M_PrivateDnsNameOptionsOnLaunch, 3},
+    [S_PrivateDnsNameOptionsResponse] = {SHAPE_STRUCTURE, 0, M_PrivateDnsNameOptionsResponse, 3},
     [S_PrivateDnsSpecifiedDomainSet] = {SHAPE_LIST, 0, M_PrivateDnsSpecifiedDomainSet, 1},
     [S_PrivateIpAddressCount] = {SHAPE_INTEGER},
     [S_PrivateIpAddressSpecification] = {SHAPE_STRUCTURE, 0, M_PrivateIpAddressSpecification, 2},
     [S_PrivateIpAddressSpecificationList] = {SHAPE_LIST, 0, M_PrivateIpAddressSpecificationList, 1},
     [S_PrivateIpAddressStringList] = {SHAPE_LIST, 0, M_PrivateIpAddressStringList, 1},
+    [S_ProductCode] = {SHAPE_STRUCTURE, 0, M_ProductCode, 2},
+    [S_ProductCodeList] = {SHAPE_LIST, 0, M_ProductCodeList, 1},
+    [S_ProductCodeValues] = {SHAPE_STRING},
     [S_PropagatingVgw] = {SHAPE_STRUCTURE, 0, M_PropagatingVgw, 1},
     [S_PropagatingVgwList] = {SHAPE_LIST, 0, M_PropagatingVgwList, 1},
     [S_ProvisionedBandwidth] = {SHAPE_STRUCTURE, 0, M_ProvisionedBandwidth, 5},
@@ -2508,6 +3087,8 @@ static const struct shape shapes[] = {
     [S_ReplaceRouteRequest] = {SHAPE_STRUCTURE, 0, M_ReplaceRouteRequest, 18},
     [S_ReplaceRouteTableAssociationRequest] = {SHAPE_STRUCTURE, 0, M_ReplaceRouteTableAssociationRequest, 3},
     [S_ReplaceRouteTableAssociationResult] = {SHAPE_STRUCTURE, 0, M_ReplaceRouteTableAssociationResult, 2},
+    [S_Reservation] = {SHAPE_STRUCTURE, 0, M_Reservation, 5},
+    [S_ReservationList] = {SHAPE_LIST, 0, M_ReservationList, 1},
     [S_ResetNetworkInterfaceAttributeRequest] = {SHAPE_STRUCTURE, 0, M_ResetNetworkInterfaceAttributeRequest, 3},
     [S_ResourceArn] = {SHAPE_STRING},
     [S_ResourceConfigurationArn] = {SHAPE_STRING},
@@ -2537,6 +3118,13 @@ static const struct shape shapes[] = {
     [S_RouteTableIdStringList] = {SHAPE_LIST, 0, M_RouteTableIdStringList, 1},
     [S_RouteTableList] = {SHAPE_LIST, 0, M_RouteTableList, 1},
     [S_RuleAction] = {SHAPE_STRING, 0, 0, 0, T(allow_deny_32053e8f)},
+    [S_SSEType] = {SHAPE_STRING},
+    [S_ScanResults] = {SHAPE_STRUCTURE, 0, M_ScanResults, 7},
+    [S_SecondaryInterfaceId] = {SHAPE_STRING},
+    [S_SecondaryInterfaceStatus] = {SHAPE_STRING},
+    [S_SecondaryInterfaceType] = {SHAPE_STRING},
+    [S_SecondaryNetworkId] = {SHAPE_STRING},
+    [S_SecondarySubnetId] = {SHAPE_STRING},
     [S_SecurityGroup] = {SHAPE_STRUCTURE, 0, M_SecurityGroup, 9},
     [S_SecurityGroupForVpc] = {SHAPE_STRUCTURE, 0, M_SecurityGroupForVpc, 6},
     [S_SecurityGroupForVpcList] = {SHAPE_LIST, 0, M_SecurityGroupForVpcList, 1},
@@ -2572,11 +3160,14 @@ static const struct shape shapes[] = {
     [S_ServiceType] = {SHAPE_STRING},
     [S_ServiceTypeDetail] = {SHAPE_STRUCTURE, 0, M_ServiceTypeDetail, 1},
     [S_ServiceTypeDetailSet] = {SHAPE_LIST, 0, M_ServiceTypeDetailSet, 1},
+    [S_SeverityLabel] = {SHAPE_STRING},
+    [S_SnapshotId] = {SHAPE_STRING},
     [S_StaleIpPermission] = {SHAPE_STRUCTURE, 0, M_StaleIpPermission, 6},
     [S_StaleIpPermissionSet] = {SHAPE_LIST, 0, M_StaleIpPermissionSet, 1},
     [S_StaleSecurityGroup] = {SHAPE_STRUCTURE, 0, M_StaleSecurityGroup, 6},
     [S_StaleSecurityGroupSet] = {SHAPE_LIST, 0, M_StaleSecurityGroupSet, 1},
     [S_State] = {SHAPE_STRING},
+    [S_StateReason] = {SHAPE_STRUCTURE, 0, M_StateReason, 2},
     [S_String] = {SHAPE_STRING},
     [S_Subnet] = {SHAPE_STRUCTURE, 0, M_Subnet, 23},
     [S_SubnetCidrAssociationId] = {SHAPE_STRING},
@@ -2593,6 +3184,7 @@ static const struct shape shapes[] = {
     [S_SubnetIpv6CidrBlockAssociationSet] = {SHAPE_LIST, 0, M_SubnetIpv6CidrBlockAssociationSet, 1},
     [S_SubnetList] = {SHAPE_LIST, 0, M_SubnetList, 1},
     [S_SubnetState] = {SHAPE_STRING},
+    [S_SupportedInstanceTypeSet] = {SHAPE_LIST, 0, M_SupportedInstanceTypeSet, 1},
     [S_SupportedIpAddressTypes] = {SHAPE_LIST, 0, M_SupportedIpAddressTypes, 1},
     [S_SupportedRegionDetail] = {SHAPE_STRUCTURE, 0, M_SupportedRegionDetail, 2},
     [S_SupportedRegionSet] = {SHAPE_LIST, 0, M_SupportedRegionSet, 1},
@@ -2604,6 +3196,7 @@ static const struct shape shapes[] = {
     [S_TagSpecificationList] = {SHAPE_LIST, 0, M_TagSpecificationList, 1},
     [S_TaggableResourceId] = {SHAPE_STRING},
     [S_Tenancy] = {SHAPE_STRING, 0, 0, 0, T(default_dedicated_host_1ab8a732)},
+    [S_TpmSupportValues] = {SHAPE_STRING},
     [S_TransitGatewayId] = {SHAPE_STRING},
     [S_UnassignIpv6AddressesRequest] = {SHAPE_STRUCTURE, 0, M_UnassignIpv6AddressesRequest, 3},
     [S_UnassignIpv6AddressesResult] = {SHAPE_STRUCTURE, 0, M_UnassignIpv6AddressesResult, 3},
@@ -2611,6 +3204,7 @@ static const struct shape shapes[] = {
     [S_UnsuccessfulItem] = {SHAPE_STRUCTURE, 0, M_UnsuccessfulItem, 2},
     [S_UnsuccessfulItemError] = {SHAPE_STRUCTURE, 0, M_UnsuccessfulItemError, 2},
     [S_UnsuccessfulItemSet] = {SHAPE_LIST, 0, M_UnsuccessfulItemSet, 1},
+    [S_UnsupportedInstanceTypeSet] = {SHAPE_LIST, 0, M_UnsupportedInstanceTypeSet, 1},
     [S_UpdateSecurityGroupRuleDescriptionsEgressRequest] = {SHAPE_STRUCTURE, 0, M_UpdateSecurityGroupRuleDescriptionsEgressRequest, 5},
     [S_UpdateSecurityGroupRuleDescriptionsEgressResult] = {SHAPE_STRUCTURE, 0, M_UpdateSecurityGroupRuleDescriptionsEgressResult, 1},
     [S_UpdateSecurityGroupRuleDescriptionsIngressRequest] = {SHAPE_STRUCTURE, 0, M_UpdateSecurityGroupRuleDescriptionsIngressRequest, 5},
@@ -2621,6 +3215,16 @@ static const struct shape shapes[] = {
     [S_ValidateSecurityGroupQuotasForInterfaceRequest] = {SHAPE_STRUCTURE, 0, M_ValidateSecurityGroupQuotasForInterfaceRequest, 2},
     [S_ValidateSecurityGroupQuotasForInterfaceResult] = {SHAPE_STRUCTURE, 0, M_ValidateSecurityGroupQuotasForInterfaceResult, 1},
     [S_ValueStringList] = {SHAPE_LIST, 0, M_ValueStringList, 1},
+    [S_VirtualizationType] = {SHAPE_STRING},
+    [S_Volume] = {SHAPE_STRUCTURE, 0, M_Volume, 23},
+    [S_VolumeAttachment] = {SHAPE_STRUCTURE, 0, M_VolumeAttachment, 9},
+    [S_VolumeAttachmentList] = {SHAPE_LIST, 0, M_VolumeAttachmentList, 1},
+    [S_VolumeAttachmentState] = {SHAPE_STRING},
+    [S_VolumeId] = {SHAPE_STRING},
+    [S_VolumeIdStringList] = {SHAPE_LIST, 0, M_VolumeIdStringList, 1},
+    [S_VolumeList] = {SHAPE_LIST, 0, M_VolumeList, 1},
+    [S_VolumeState] = {SHAPE_STRING},
+    [S_VolumeType] = {SHAPE_STRING},
     [S_Vpc] = {SHAPE_STRUCTURE, 0, M_Vpc, 12},
     [S_VpcAttributeName] = {SHAPE_STRING, 0, 0, 0, T(enableDnsSupport_enableDnsHostna_b9bf17c2)},
     [S_VpcCidrAssociationId] = {SHAPE_STRING},
@@ -2904,8 +3508,21 @@ static const struct member members[] = {
     {T(Name), T(name), 0, S_String, IN_BODY},
     [M_AvailabilityZoneSubGeographyList] =
     {T(member), T(item), 0, S_AvailabilityZoneSubGeography, IN_BODY},
+    [M_BlockDeviceMapping] =
+    {T(Ebs), T(ebs), 0, S_EbsBlockDevice, IN_BODY},
+    {T(NoDevice), T(noDevice), 0, S_String, IN_BODY},
+    {T(DeviceName), T(deviceName), 0, S_String, IN_BODY},
+    {T(VirtualName), T(virtualName), 0, S_String, IN_BODY},
+    [M_BlockDeviceMappingList] =
+    {T(member), T(item), 0, S_BlockDeviceMapping, IN_BODY},
     [M_BlockPublicAccessStates] =
     {T(InternetGatewayBlockMode), T(internetGatewayBlockMode), 0, S_BlockPublicAccessMode, IN_BODY},
+    [M_CapacityReservationSpecificationResponse] =
+    {T(CapacityReservationPreference), T(capacityReservationPreference), 0, S_CapacityReservationPreference, IN_BODY},
+    {T(CapacityReservationTarget), T(capacityReservationTarget), 0, S_CapacityReservationTargetResponse, IN_BODY},
+    [M_CapacityReservationTargetResponse] =
+    {T(CapacityReservationId), T(capacityReservationId), 0, S_String, IN_BODY},
+    {T(CapacityReservationResourceGroupArn), T(capacityReservationResourceGroupArn), 0, S_String, IN_BODY},
     [M_CidrBlock] =
     {T(CidrBlock), T(cidrBlock), 0, S_String, IN_BODY},
     [M_CidrBlockSet] =
@@ -2925,6 +3542,15 @@ static const struct member members[] = {
     {T(TcpEstablishedTimeout), T(TcpEstablishedTimeout), T(TcpEstablishedTimeout), S_Integer, IN_BODY},
     {T(UdpStreamTimeout), T(UdpStreamTimeout), T(UdpStreamTimeout), S_Integer, IN_BODY},
     {T(UdpTimeout), T(UdpTimeout), T(UdpTimeout), S_Integer, IN_BODY},
+    [M_ConnectionTrackingSpecificationResponse] =
+    {T(TcpEstablishedTimeout), T(tcpEstablishedTimeout), 0, S_Integer, IN_BODY},
+    {T(UdpStreamTimeout), T(udpStreamTimeout), 0, S_Integer, IN_BODY},
+    {T(UdpTimeout), T(udpTimeout), 0, S_Integer, IN_BODY},
+    [M_CpuOptions] =
+    {T(CoreCount), T(coreCount), 0, S_Integer, IN_BODY},
+    {T(ThreadsPerCore), T(threadsPerCore), 0, S_Integer, IN_BODY},
+    {T(AmdSevSnp), T(amdSevSnp), 0, S_AmdSevSnpSpecification, IN_BODY},
+    {T(NestedVirtualization), T(nestedVirtualization), 0, S_NestedVirtualizationSpecification, IN_BODY},
     [M_CreateDefaultSubnetRequest] =
     {T(AvailabilityZone), T(AvailabilityZone), T(AvailabilityZone), S_AvailabilityZoneName, IN_BODY},
     {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
@@ -3257,6 +3883,29 @@ static const struct member members[] = {
     [M_DescribeEgressOnlyInternetGatewaysResult] =
     {T(EgressOnlyInternetGateways), T(egressOnlyInternetGatewaySet), 0, S_EgressOnlyInternetGatewayList, IN_BODY},
     {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    [M_DescribeImagesRequest] =
+    {T(ExecutableUsers), T(ExecutableBy), T(ExecutableBy), S_ExecutableByStringList, IN_BODY},
+    {T(ImageIds), T(ImageId), T(ImageId), S_ImageIdStringList, IN_BODY},
+    {T(Owners), T(Owner), T(Owner), S_OwnerStringList, IN_BODY},
+    {T(IncludeDeprecated), T(IncludeDeprecated), T(IncludeDeprecated), S_Boolean, IN_BODY},
+    {T(IncludeDisabled), T(IncludeDisabled), T(IncludeDisabled), S_Boolean, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_Integer, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    [M_DescribeImagesResult] =
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    {T(Images), T(imagesSet), 0, S_ImageList, IN_BODY},
+    [M_DescribeInstancesRequest] =
+    {T(InstanceIds), T(InstanceId), T(InstanceId), S_InstanceIdStringList, IN_BODY},
+    {T(IncludeManagedResources), T(IncludeManagedResources), T(IncludeManagedResources), S_Boolean, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(NextToken), T(nextToken), T(NextToken), S_String, IN_BODY},
+    {T(MaxResults), T(maxResults), T(MaxResults), S_Integer, IN_BODY},
+    [M_DescribeInstancesResult] =
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    {T(Reservations), T(reservationSet), 0, S_ReservationList, IN_BODY},
     [M_DescribeInternetGatewaysRequest] =
     {T(NextToken), T(NextToken), T(NextToken), S_String, IN_BODY},
     {T(MaxResults), T(MaxResults), T(MaxResults), S_DescribeInternetGatewaysMaxResults, IN_BODY},
@@ -3404,6 +4053,16 @@ static const struct member members[] = {
     [M_DescribeTagsResult] =
     {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
     {T(Tags), T(tagSet), 0, S_TagDescriptionList, IN_BODY},
+    [M_DescribeVolumesRequest] =
+    {T(VolumeIds), T(VolumeId), T(VolumeId), S_VolumeIdStringList, IN_BODY},
+    {T(IncludeManagedResources), T(IncludeManagedResources), T(IncludeManagedResources), S_Boolean, IN_BODY},
+    {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(NextToken), T(nextToken), T(NextToken), S_String, IN_BODY},
+    {T(MaxResults), T(maxResults), T(MaxResults), S_Integer, IN_BODY},
+    [M_DescribeVolumesResult] =
+    {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
+    {T(Volumes), T(volumeSet), 0, S_VolumeList, IN_BODY},
     [M_DescribeVpcAttributeRequest] =
     {T(Attribute), T(Attribute), T(Attribute), S_VpcAttributeName, IN_BODY, REQUIRED},
     {T(VpcId), T(VpcId), T(VpcId), S_VpcId, IN_BODY, REQUIRED},
@@ -3532,6 +4191,29 @@ static const struct member members[] = {
     {T(PrivateDnsOnlyForInboundResolverEndpoint), T(PrivateDnsOnlyForInboundResolverEndpoint), T(PrivateDnsOnlyForInboundResolverEndpoint), S_Boolean, IN_BODY},
     {T(PrivateDnsPreference), T(PrivateDnsPreference), T(PrivateDnsPreference), S_String, IN_BODY},
     {T(PrivateDnsSpecifiedDomains), T(PrivateDnsSpecifiedDomain), T(PrivateDnsSpecifiedDomain), S_PrivateDnsSpecifiedDomainSet, IN_BODY},
+    [M_EbsBlockDevice] =
+    {T(DeleteOnTermination), T(deleteOnTermination), 0, S_Boolean, IN_BODY},
+    {T(Iops), T(iops), 0, S_Integer, IN_BODY},
+    {T(SnapshotId), T(snapshotId), 0, S_SnapshotId, IN_BODY},
+    {T(VolumeSize), T(volumeSize), 0, S_Integer, IN_BODY},
+    {T(VolumeType), T(volumeType), 0, S_VolumeType, IN_BODY},
+    {T(KmsKeyId), T(kmsKeyId), 0, S_String, IN_BODY},
+    {T(Throughput), T(throughput), 0, S_Integer, IN_BODY},
+    {T(OutpostArn), T(outpostArn), 0, S_String, IN_BODY},
+    {T(AvailabilityZone), T(availabilityZone), 0, S_String, IN_BODY},
+    {T(Encrypted), T(encrypted), 0, S_Boolean, IN_BODY},
+    {T(VolumeInitializationRate), T(VolumeInitializationRate), 0, S_Integer, IN_BODY},
+    {T(AvailabilityZoneId), T(AvailabilityZoneId), 0, S_String, IN_BODY},
+    {T(EbsCardIndex), T(EbsCardIndex), 0, S_Integer, IN_BODY},
+    [M_EbsInstanceBlockDevice] =
+    {T(AttachTime), T(attachTime), 0, S_DateTime, IN_BODY},
+    {T(DeleteOnTermination), T(deleteOnTermination), 0, S_Boolean, IN_BODY},
+    {T(Status), T(status), 0, S_AttachmentStatus, IN_BODY},
+    {T(VolumeId), T(volumeId), 0, S_String, IN_BODY},
+    {T(AssociatedResource), T(associatedResource), 0, S_String, IN_BODY},
+    {T(VolumeOwnerId), T(volumeOwnerId), 0, S_String, IN_BODY},
+    {T(Operator), T(operator), 0, S_OperatorResponse, IN_BODY},
+    {T(EbsCardIndex), T(ebsCardIndex), 0, S_Integer, IN_BODY},
     [M_EgressOnlyInternetGateway] =
     {T(Attachments), T(attachmentSet), 0, S_InternetGatewayAttachmentList, IN_BODY},
     {T(EgressOnlyInternetGatewayId), T(egressOnlyInternetGatewayId), 0, S_EgressOnlyInternetGatewayId, IN_BODY},
@@ -3540,11 +4222,29 @@ static const struct member members[] = {
     {T(member), T(item), T(Item), S_EgressOnlyInternetGatewayId, IN_BODY},
     [M_EgressOnlyInternetGatewayList] =
     {T(member), T(item), 0, S_EgressOnlyInternetGateway, IN_BODY},
+    [M_ElasticGpuAssociation] =
+    {T(ElasticGpuId), T(elasticGpuId), 0, S_ElasticGpuId, IN_BODY},
+    {T(ElasticGpuAssociationId), T(elasticGpuAssociationId), 0, S_String, IN_BODY},
+    {T(ElasticGpuAssociationState), T(elasticGpuAssociationState), 0, S_String, IN_BODY},
+    {T(ElasticGpuAssociationTime), T(elasticGpuAssociationTime), 0, S_String, IN_BODY},
+    [M_ElasticGpuAssociationList] =
+    {T(member), T(item), 0, S_ElasticGpuAssociation, IN_BODY},
+    [M_ElasticInferenceAcceleratorAssociation] =
+    {T(ElasticInferenceAcceleratorArn), T(elasticInferenceAcceleratorArn), 0, S_String, IN_BODY},
+    {T(ElasticInferenceAcceleratorAssociationId), T(elasticInferenceAcceleratorAssociationId), 0, S_String, IN_BODY},
+    {T(ElasticInferenceAcceleratorAssociationState), T(elasticInferenceAcceleratorAssociationState), 0, S_String, IN_BODY},
+    {T(ElasticInferenceAcceleratorAssociationTime), T(elasticInferenceAcceleratorAssociationTime), 0, S_DateTime, IN_BODY},
+    [M_ElasticInferenceAcceleratorAssociationList] =
+    {T(member), T(item), 0, S_ElasticInferenceAcceleratorAssociation, IN_BODY},
     [M_EnaSrdSpecification] =
     {T(EnaSrdEnabled), T(EnaSrdEnabled), T(EnaSrdEnabled), S_Boolean, IN_BODY},
     {T(EnaSrdUdpSpecification), T(EnaSrdUdpSpecification), T(EnaSrdUdpSpecification), S_EnaSrdUdpSpecification, IN_BODY},
     [M_EnaSrdUdpSpecification] =
     {T(EnaSrdUdpEnabled), T(EnaSrdUdpEnabled), T(EnaSrdUdpEnabled), S_Boolean, IN_BODY},
+    [M_EnclaveOptions] =
+    {T(Enabled), T(enabled), 0, S_Boolean, IN_BODY},
+    [M_ExecutableByStringList] =
+    {T(member), T(ExecutableBy), T(ExecutableBy), S_String, IN_BODY},
     [M_Filter] =
     {T(Name), T(Name), T(Name), S_String, IN_BODY},
     {T(Values), T(Value), T(Value), S_ValueStringList, IN_BODY},
@@ -3589,9 +4289,68 @@ static const struct member members[] = {
     {T(member), T(item), T(Item), S_SecurityGroupId, IN_BODY},
     [M_GroupNameStringList] =
     {T(member), T(GroupName), T(GroupName), S_SecurityGroupName, IN_BODY},
+    [M_HibernationOptions] =
+    {T(Configured), T(configured), 0, S_Boolean, IN_BODY},
+    [M_IamInstanceProfile] =
+    {T(Arn), T(arn), 0, S_String, IN_BODY},
+    {T(Id), T(id), 0, S_String, IN_BODY},
     [M_IcmpTypeCode] =
     {T(Code), T(code), T(Code), S_Integer, IN_BODY},
     {T(Type), T(type), T(Type), S_Integer, IN_BODY},
+    [M_Image] =
+    {T(PlatformDetails), T(platformDetails), 0, S_String, IN_BODY},
+    {T(UsageOperation), T(usageOperation), 0, S_String, IN_BODY},
+    {T(BlockDeviceMappings), T(blockDeviceMapping), 0, S_BlockDeviceMappingList, IN_BODY},
+    {T(Description), T(description), 0, S_String, IN_BODY},
+    {T(EnaSupport), T(enaSupport), 0, S_Boolean, IN_BODY},
+    {T(Hypervisor), T(hypervisor), 0, S_HypervisorType, IN_BODY},
+    {T(ImageOwnerAlias), T(imageOwnerAlias), 0, S_String, IN_BODY},
+    {T(Name), T(name), 0, S_String, IN_BODY},
+    {T(RootDeviceName), T(rootDeviceName), 0, S_String, IN_BODY},
+    {T(RootDeviceType), T(rootDeviceType), 0, S_DeviceType, IN_BODY},
+    {T(SriovNetSupport), T(sriovNetSupport), 0, S_String, IN_BODY},
+    {T(StateReason), T(stateReason), 0, S_StateReason, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(VirtualizationType), T(virtualizationType), 0, S_VirtualizationType, IN_BODY},
+    {T(BootMode), T(bootMode), 0, S_BootModeValues, IN_BODY},
+    {T(TpmSupport), T(tpmSupport), 0, S_TpmSupportValues, IN_BODY},
+    {T(DeprecationTime), T(deprecationTime), 0, S_String, IN_BODY},
+    {T(ImdsSupport), T(imdsSupport), 0, S_ImdsSupportValues, IN_BODY},
+    {T(SourceInstanceId), T(sourceInstanceId), 0, S_String, IN_BODY},
+    {T(DeregistrationProtection), T(deregistrationProtection), 0, S_String, IN_BODY},
+    {T(LastLaunchedTime), T(lastLaunchedTime), 0, S_String, IN_BODY},
+    {T(ImageAllowed), T(imageAllowed), 0, S_Boolean, IN_BODY},
+    {T(SourceImageId), T(sourceImageId), 0, S_String, IN_BODY},
+    {T(SourceImageRegion), T(sourceImageRegion), 0, S_String, IN_BODY},
+    {T(FreeTierEligible), T(freeTierEligible), 0, S_Boolean, IN_BODY},
+    {T(PublicSsmParameterName), T(publicSsmParameterName), 0, S_String, IN_BODY},
+    {T(ImageWatermarks), T(imageWatermarkSet), 0, S_ImageWatermarkList, IN_BODY},
+    {T(ScanResults), T(scanResults), 0, S_ScanResults, IN_BODY},
+    {T(InstanceTypeSpecification), T(instanceTypeSpecification), 0, S_InstanceTypeSpecification, IN_BODY},
+    {T(ImageId), T(imageId), 0, S_String, IN_BODY},
+    {T(ImageLocation), T(imageLocation), 0, S_String, IN_BODY},
+    {T(State), T(imageState), 0, S_ImageState, IN_BODY},
+    {T(OwnerId), T(imageOwnerId), 0, S_String, IN_BODY},
+    {T(CreationDate), T(creationDate), 0, S_String, IN_BODY},
+    {T(Public), T(isPublic), 0, S_Boolean, IN_BODY},
+    {T(ProductCodes), T(productCodes), 0, S_ProductCodeList, IN_BODY},
+    {T(Architecture), T(architecture), 0, S_ArchitectureValues, IN_BODY},
+    {T(ImageType), T(imageType), 0, S_ImageTypeValues, IN_BODY},
+    {T(KernelId), T(kernelId), 0, S_String, IN_BODY},
+    {T(RamdiskId), T(ramdiskId), 0, S_String, IN_BODY},
+    {T(Platform), T(platform), 0, S_PlatformValues, IN_BODY},
+    [M_ImageIdStringList] =
+    {T(member), T(ImageId), T(ImageId), S_ImageId, IN_BODY},
+    [M_ImageList] =
+    {T(member), T(item), 0, S_Image, IN_BODY},
+    [M_ImageWatermark] =
+    {T(WatermarkKey), T(watermarkKey), 0, S_String, IN_BODY},
+    {T(SourceImageRegion), T(sourceImageRegion), 0, S_String, IN_BODY},
+    {T(SourceImageId), T(sourceImageId), 0, S_String, IN_BODY},
+    {T(SourceImageCreationTime), T(sourceImageCreationTime), 0, S_MillisecondDateTime, IN_BODY},
+    {T(WatermarkCreationTime), T(watermarkCreationTime), 0, S_MillisecondDateTime, IN_BODY},
+    [M_ImageWatermarkList] =
+    {T(member), T(item), 0, S_ImageWatermark, IN_BODY},
     [M_ImportKeyPairRequest] =
     {T(TagSpecifications), T(TagSpecification), T(TagSpecification), S_TagSpecificationList, IN_BODY},
     {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
@@ -3602,11 +4361,184 @@ static const struct member members[] = {
     {T(KeyName), T(keyName), 0, S_String, IN_BODY},
     {T(KeyPairId), T(keyPairId), 0, S_String, IN_BODY},
     {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    [M_Instance] =
+    {T(Architecture), T(architecture), 0, S_ArchitectureValues, IN_BODY},
+    {T(BlockDeviceMappings), T(blockDeviceMapping), 0, S_InstanceBlockDeviceMappingList, IN_BODY},
+    {T(ClientToken), T(clientToken), 0, S_String, IN_BODY},
+    {T(EbsOptimized), T(ebsOptimized), 0, S_Boolean, IN_BODY},
+    {T(EnaSupport), T(enaSupport), 0, S_Boolean, IN_BODY},
+    {T(Hypervisor), T(hypervisor), 0, S_HypervisorType, IN_BODY},
+    {T(IamInstanceProfile), T(iamInstanceProfile), 0, S_IamInstanceProfile, IN_BODY},
+    {T(InstanceLifecycle), T(instanceLifecycle), 0, S_InstanceLifecycleType, IN_BODY},
+    {T(ElasticGpuAssociations), T(elasticGpuAssociationSet), 0, S_ElasticGpuAssociationList, IN_BODY},
+    {T(ElasticInferenceAcceleratorAssociations), T(elasticInferenceAcceleratorAssociationSet), 0, S_ElasticInferenceAcceleratorAssociationList, IN_BODY},
+    {T(NetworkInterfaces), T(networkInterfaceSet), 0, S_InstanceNetworkInterfaceList, IN_BODY},
+    {T(OutpostArn), T(outpostArn), 0, S_String, IN_BODY},
+    {T(RootDeviceName), T(rootDeviceName), 0, S_String, IN_BODY},
+    {T(RootDeviceType), T(rootDeviceType), 0, S_DeviceType, IN_BODY},
+    {T(SecurityGroups), T(groupSet), 0, S_GroupIdentifierList, IN_BODY},
+    {T(SourceDestCheck), T(sourceDestCheck), 0, S_Boolean, IN_BODY},
+    {T(SpotInstanceRequestId), T(spotInstanceRequestId), 0, S_String, IN_BODY},
+    {T(SriovNetSupport), T(sriovNetSupport), 0, S_String, IN_BODY},
+    {T(StateReason), T(stateReason), 0, S_StateReason, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(VirtualizationType), T(virtualizationType), 0, S_VirtualizationType, IN_BODY},
+    {T(CpuOptions), T(cpuOptions), 0, S_CpuOptions, IN_BODY},
+    {T(CapacityBlockId), T(capacityBlockId), 0, S_String, IN_BODY},
+    {T(CapacityReservationId), T(capacityReservationId), 0, S_String, IN_BODY},
+    {T(CapacityReservationSpecification), T(capacityReservationSpecification), 0, S_CapacityReservationSpecificationResponse, IN_BODY},
+    {T(HibernationOptions), T(hibernationOptions), 0, S_HibernationOptions, IN_BODY},
+    {T(Licenses), T(licenseSet), 0, S_LicenseList, IN_BODY},
+    {T(MetadataOptions), T(metadataOptions), 0, S_InstanceMetadataOptionsResponse, IN_BODY},
+    {T(EnclaveOptions), T(enclaveOptions), 0, S_EnclaveOptions, IN_BODY},
+    {T(BootMode), T(bootMode), 0, S_BootModeValues, IN_BODY},
+    {T(PlatformDetails), T(platformDetails), 0, S_String, IN_BODY},
+    {T(UsageOperation), T(usageOperation), 0, S_String, IN_BODY},
+    {T(UsageOperationUpdateTime), T(usageOperationUpdateTime), 0, S_MillisecondDateTime, IN_BODY},
+    {T(PrivateDnsNameOptions), T(privateDnsNameOptions), 0, S_PrivateDnsNameOptionsResponse, IN_BODY},
+    {T(Ipv6Address), T(ipv6Address), 0, S_String, IN_BODY},
+    {T(TpmSupport), T(tpmSupport), 0, S_String, IN_BODY},
+    {T(MaintenanceOptions), T(maintenanceOptions), 0, S_InstanceMaintenanceOptions, IN_BODY},
+    {T(CurrentInstanceBootMode), T(currentInstanceBootMode), 0, S_InstanceBootModeValues, IN_BODY},
+    {T(NetworkPerformanceOptions), T(networkPerformanceOptions), 0, S_InstanceNetworkPerformanceOptions, IN_BODY},
+    {T(Operator), T(operator), 0, S_OperatorResponse, IN_BODY},
+    {T(SecondaryInterfaces), T(secondaryInterfaceSet), 0, S_InstanceSecondaryInterfaceList, IN_BODY},
+    {T(InstanceId), T(instanceId), 0, S_String, IN_BODY},
+    {T(ImageId), T(imageId), 0, S_String, IN_BODY},
+    {T(State), T(instanceState), 0, S_InstanceState, IN_BODY},
+    {T(PrivateDnsName), T(privateDnsName), 0, S_String, IN_BODY},
+    {T(PublicDnsName), T(dnsName), 0, S_String, IN_BODY},
+    {T(StateTransitionReason), T(reason), 0, S_String, IN_BODY},
+    {T(KeyName), T(keyName), 0, S_String, IN_BODY},
+    {T(AmiLaunchIndex), T(amiLaunchIndex), 0, S_Integer, IN_BODY},
+    {T(ProductCodes), T(productCodes), 0, S_ProductCodeList, IN_BODY},
+    {T(InstanceType), T(instanceType), 0, S_InstanceType, IN_BODY},
+    {T(LaunchTime), T(launchTime), 0, S_DateTime, IN_BODY},
+    {T(Placement), T(placement), 0, S_Placement, IN_BODY},
+    {T(KernelId), T(kernelId), 0, S_String, IN_BODY},
+    {T(RamdiskId), T(ramdiskId), 0, S_String, IN_BODY},
+    {T(Platform), T(platform), 0, S_PlatformValues, IN_BODY},
+    {T(Monitoring), T(monitoring), 0, S_Monitoring, IN_BODY},
+    {T(SubnetId), T(subnetId), 0, S_String, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    {T(PrivateIpAddress), T(privateIpAddress), 0, S_String, IN_BODY},
+    {T(PublicIpAddress), T(ipAddress), 0, S_String, IN_BODY},
+    [M_InstanceAttachmentEnaSrdSpecification] =
+    {T(EnaSrdEnabled), T(enaSrdEnabled), 0, S_Boolean, IN_BODY},
+    {T(EnaSrdUdpSpecification), T(enaSrdUdpSpecification), 0, S_InstanceAttachmentEnaSrdUdpSpecification, IN_BODY},
+    [M_InstanceAttachmentEnaSrdUdpSpecification] =
+    {T(EnaSrdUdpEnabled), T(enaSrdUdpEnabled), 0, S_Boolean, IN_BODY},
+    [M_InstanceBlockDeviceMapping] =
+    {T(DeviceName), T(deviceName), 0, S_String, IN_BODY},
+    {T(Ebs), T(ebs), 0, S_EbsInstanceBlockDevice, IN_BODY},
+    [M_InstanceBlockDeviceMappingList] =
+    {T(member), T(item), 0, S_InstanceBlockDeviceMapping, IN_BODY},
+    [M_InstanceIdStringList] =
+    {T(member), T(InstanceId), T(InstanceId), S_InstanceId, IN_BODY},
+    [M_InstanceIpv4Prefix] =
+    {T(Ipv4Prefix), T(ipv4Prefix), 0, S_String, IN_BODY},
+    [M_InstanceIpv4PrefixList] =
+    {T(member), T(item), 0, S_InstanceIpv4Prefix, IN_BODY},
     [M_InstanceIpv6Address] =
     {T(Ipv6Address), T(ipv6Address), T(Ipv6Address), S_String, IN_BODY},
     {T(IsPrimaryIpv6), T(isPrimaryIpv6), T(IsPrimaryIpv6), S_Boolean, IN_BODY},
     [M_InstanceIpv6AddressList] =
     {T(member), T(item), T(Item), S_InstanceIpv6Address, IN_BODY},
+    [M_InstanceIpv6Prefix] =
+    {T(Ipv6Prefix), T(ipv6Prefix), 0, S_String, IN_BODY},
+    [M_InstanceIpv6PrefixList] =
+    {T(member), T(item), 0, S_InstanceIpv6Prefix, IN_BODY},
+    [M_InstanceList] =
+    {T(member), T(item), 0, S_Instance, IN_BODY},
+    [M_InstanceMaintenanceOptions] =
+    {T(AutoRecovery), T(autoRecovery), 0, S_InstanceAutoRecoveryState, IN_BODY},
+    {T(RebootMigration), T(rebootMigration), 0, S_InstanceRebootMigrationState, IN_BODY},
+    [M_InstanceMetadataOptionsResponse] =
+    {T(State), T(state), 0, S_InstanceMetadataOptionsState, IN_BODY},
+    {T(HttpTokens), T(httpTokens), 0, S_HttpTokensState, IN_BODY},
+    {T(HttpPutResponseHopLimit), T(httpPutResponseHopLimit), 0, S_Integer, IN_BODY},
+    {T(HttpEndpoint), T(httpEndpoint), 0, S_InstanceMetadataEndpointState, IN_BODY},
+    {T(HttpProtocolIpv6), T(httpProtocolIpv6), 0, S_InstanceMetadataProtocolState, IN_BODY},
+    {T(InstanceMetadataTags), T(instanceMetadataTags), 0, S_InstanceMetadataTagsState, IN_BODY},
+    [M_InstanceNetworkInterface] =
+    {T(Association), T(association), 0, S_InstanceNetworkInterfaceAssociation, IN_BODY},
+    {T(Attachment), T(attachment), 0, S_InstanceNetworkInterfaceAttachment, IN_BODY},
+    {T(Description), T(description), 0, S_String, IN_BODY},
+    {T(Groups), T(groupSet), 0, S_GroupIdentifierList, IN_BODY},
+    {T(Ipv6Addresses), T(ipv6AddressesSet), 0, S_InstanceIpv6AddressList, IN_BODY},
+    {T(MacAddress), T(macAddress), 0, S_String, IN_BODY},
+    {T(NetworkInterfaceId), T(networkInterfaceId), 0, S_String, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(PrivateDnsName), T(privateDnsName), 0, S_String, IN_BODY},
+    {T(PrivateIpAddress), T(privateIpAddress), 0, S_String, IN_BODY},
+    {T(PrivateIpAddresses), T(privateIpAddressesSet), 0, S_InstancePrivateIpAddressList, IN_BODY},
+    {T(SourceDestCheck), T(sourceDestCheck), 0, S_Boolean, IN_BODY},
+    {T(Status), T(status), 0, S_NetworkInterfaceStatus, IN_BODY},
+    {T(SubnetId), T(subnetId), 0, S_String, IN_BODY},
+    {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
+    {T(InterfaceType), T(interfaceType), 0, S_String, IN_BODY},
+    {T(Ipv4Prefixes), T(ipv4PrefixSet), 0, S_InstanceIpv4PrefixList, IN_BODY},
+    {T(Ipv6Prefixes), T(ipv6PrefixSet), 0, S_InstanceIpv6PrefixList, IN_BODY},
+    {T(ConnectionTrackingConfiguration), T(connectionTrackingConfiguration), 0, S_ConnectionTrackingSpecificationResponse, IN_BODY},
+    {T(Operator), T(operator), 0, S_OperatorResponse, IN_BODY},
+    [M_InstanceNetworkInterfaceAssociation] =
+    {T(CarrierIp), T(carrierIp), 0, S_String, IN_BODY},
+    {T(CustomerOwnedIp), T(customerOwnedIp), 0, S_String, IN_BODY},
+    {T(IpOwnerId), T(ipOwnerId), 0, S_String, IN_BODY},
+    {T(PublicDnsName), T(publicDnsName), 0, S_String, IN_BODY},
+    {T(PublicIp), T(publicIp), 0, S_String, IN_BODY},
+    [M_InstanceNetworkInterfaceAttachment] =
+    {T(AttachTime), T(attachTime), 0, S_DateTime, IN_BODY},
+    {T(AttachmentId), T(attachmentId), 0, S_String, IN_BODY},
+    {T(DeleteOnTermination), T(deleteOnTermination), 0, S_Boolean, IN_BODY},
+    {T(DeviceIndex), T(deviceIndex), 0, S_Integer, IN_BODY},
+    {T(Status), T(status), 0, S_AttachmentStatus, IN_BODY},
+    {T(NetworkCardIndex), T(networkCardIndex), 0, S_Integer, IN_BODY},
+    {T(EnaSrdSpecification), T(enaSrdSpecification), 0, S_InstanceAttachmentEnaSrdSpecification, IN_BODY},
+    {T(EnaQueueCount), T(enaQueueCount), 0, S_Integer, IN_BODY},
+    [M_InstanceNetworkInterfaceList] =
+    {T(member), T(item), 0, S_InstanceNetworkInterface, IN_BODY},
+    [M_InstanceNetworkPerformanceOptions] =
+    {T(BandwidthWeighting), T(bandwidthWeighting), 0, S_InstanceBandwidthWeighting, IN_BODY},
+    [M_InstancePrivateIpAddress] =
+    {T(Association), T(association), 0, S_InstanceNetworkInterfaceAssociation, IN_BODY},
+    {T(Primary), T(primary), 0, S_Boolean, IN_BODY},
+    {T(PrivateDnsName), T(privateDnsName), 0, S_String, IN_BODY},
+    {T(PrivateIpAddress), T(privateIpAddress), 0, S_String, IN_BODY},
+    [M_InstancePrivateIpAddressList] =
+    {T(member), T(item), 0, S_InstancePrivateIpAddress, IN_BODY},
+    [M_InstanceSecondaryInterface] =
+    {T(Attachment), T(attachment), 0, S_InstanceSecondaryInterfaceAttachment, IN_BODY},
+    {T(MacAddress), T(macAddress), 0, S_String, IN_BODY},
+    {T(SecondaryInterfaceId), T(secondaryInterfaceId), 0, S_SecondaryInterfaceId, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(PrivateIpAddresses), T(privateIpAddressSet), 0, S_InstanceSecondaryInterfacePrivateIpAddressList, IN_BODY},
+    {T(SourceDestCheck), T(sourceDestCheck), 0, S_Boolean, IN_BODY},
+    {T(Status), T(status), 0, S_SecondaryInterfaceStatus, IN_BODY},
+    {T(SecondarySubnetId), T(secondarySubnetId), 0, S_SecondarySubnetId, IN_BODY},
+    {T(SecondaryNetworkId), T(secondaryNetworkId), 0, S_SecondaryNetworkId, IN_BODY},
+    {T(InterfaceType), T(interfaceType), 0, S_SecondaryInterfaceType, IN_BODY},
+    [M_InstanceSecondaryInterfaceAttachment] =
+    {T(AttachTime), T(attachTime), 0, S_MillisecondDateTime, IN_BODY},
+    {T(AttachmentId), T(attachmentId), 0, S_String, IN_BODY},
+    {T(DeleteOnTermination), T(deleteOnTermination), 0, S_Boolean, IN_BODY},
+    {T(DeviceIndex), T(deviceIndex), 0, S_Integer, IN_BODY},
+    {T(Status), T(status), 0, S_AttachmentStatus, IN_BODY},
+    {T(NetworkCardIndex), T(networkCardIndex), 0, S_Integer, IN_BODY},
+    [M_InstanceSecondaryInterfaceList] =
+    {T(member), T(item), 0, S_InstanceSecondaryInterface, IN_BODY},
+    [M_InstanceSecondaryInterfacePrivateIpAddress] =
+    {T(PrivateIpAddress), T(privateIpAddress), 0, S_String, IN_BODY},
+    [M_InstanceSecondaryInterfacePrivateIpAddressList] =
+    {T(member), T(item), 0, S_InstanceSecondaryInterfacePrivateIpAddress, IN_BODY},
+    [M_InstanceState] =
+    {T(Code), T(code), 0, S_Integer, IN_BODY},
+    {T(Name), T(name), 0, S_InstanceStateName, IN_BODY},
+    [M_InstanceTypeItem] =
+    {T(InstanceType), T(instanceType), 0, S_String, IN_BODY},
+    [M_InstanceTypeSpecification] =
+    {T(SupportedInstanceTypes), T(supportedInstanceTypeSet), 0, S_SupportedInstanceTypeSet, IN_BODY},
+    {T(UnsupportedInstanceTypes), T(unsupportedInstanceTypeSet), 0, S_UnsupportedInstanceTypeSet, IN_BODY},
     [M_InternetGateway] =
     {T(Attachments), T(attachmentSet), 0, S_InternetGatewayAttachmentList, IN_BODY},
     {T(InternetGatewayId), T(internetGatewayId), 0, S_String, IN_BODY},
@@ -3692,6 +4624,10 @@ static const struct member members[] = {
     [M_LastError] =
     {T(Message), T(message), 0, S_String, IN_BODY},
     {T(Code), T(code), 0, S_String, IN_BODY},
+    [M_LicenseConfiguration] =
+    {T(LicenseConfigurationArn), T(licenseConfigurationArn), 0, S_String, IN_BODY},
+    [M_LicenseList] =
+    {T(member), T(item), 0, S_LicenseConfiguration, IN_BODY},
     [M_ManagedPrefixList] =
     {T(PrefixListId), T(prefixListId), 0, S_PrefixListResourceId, IN_BODY},
     {T(AddressFamily), T(addressFamily), 0, S_String, IN_BODY},
@@ -3784,6 +4720,8 @@ static const struct member members[] = {
     {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
     [M_ModifyVpcTenancyResult] =
     {T(ReturnValue), T(return), 0, S_Boolean, IN_BODY},
+    [M_Monitoring] =
+    {T(State), T(state), 0, S_MonitoringState, IN_BODY},
     [M_NatGateway] =
     {T(CreateTime), T(createTime), 0, S_DateTime, IN_BODY},
     {T(DeleteTime), T(deleteTime), 0, S_DateTime, IN_BODY},
@@ -3943,6 +4881,8 @@ static const struct member members[] = {
     {T(Managed), T(managed), 0, S_Boolean, IN_BODY},
     {T(Principal), T(principal), 0, S_String, IN_BODY},
     {T(HiddenByDefault), T(hiddenByDefault), 0, S_Boolean, IN_BODY},
+    [M_OwnerStringList] =
+    {T(member), T(Owner), T(Owner), S_String, IN_BODY},
     [M_PayerResponsibilityEntry] =
     {T(Scope), T(scope), 0, S_PayerResponsibilityScope, IN_BODY},
     {T(PayerResponsibilityType), T(payerResponsibilityType), 0, S_PayerResponsibilityType, IN_BODY},
@@ -3956,6 +4896,17 @@ static const struct member members[] = {
     {T(AllowDnsResolutionFromRemoteVpc), T(AllowDnsResolutionFromRemoteVpc), T(AllowDnsResolutionFromRemoteVpc), S_Boolean, IN_BODY},
     {T(AllowEgressFromLocalClassicLinkToRemoteVpc), T(AllowEgressFromLocalClassicLinkToRemoteVpc), T(AllowEgressFromLocalClassicLinkToRemoteVpc), S_Boolean, IN_BODY},
     {T(AllowEgressFromLocalVpcToRemoteClassicLink), T(AllowEgressFromLocalVpcToRemoteClassicLink), T(AllowEgressFromLocalVpcToRemoteClassicLink), S_Boolean, IN_BODY},
+    [M_Placement] =
+    {T(AvailabilityZoneId), T(availabilityZoneId), 0, S_AvailabilityZoneId, IN_BODY},
+    {T(Affinity), T(affinity), 0, S_String, IN_BODY},
+    {T(GroupName), T(groupName), 0, S_PlacementGroupName, IN_BODY},
+    {T(PartitionNumber), T(partitionNumber), 0, S_Integer, IN_BODY},
+    {T(HostId), T(hostId), 0, S_String, IN_BODY},
+    {T(Tenancy), T(tenancy), 0, S_Tenancy, IN_BODY},
+    {T(SpreadDomain), T(spreadDomain), 0, S_String, IN_BODY},
+    {T(HostResourceGroupArn), T(hostResourceGroupArn), 0, S_String, IN_BODY},
+    {T(GroupId), T(groupId), 0, S_PlacementGroupId, IN_BODY},
+    {T(AvailabilityZone), T(availabilityZone), 0, S_String, IN_BODY},
     [M_PortRange] =
     {T(From), T(from), T(From), S_Integer, IN_BODY},
     {T(To), T(to), T(To), S_Integer, IN_BODY},
@@ -3997,6 +4948,10 @@ static const struct member members[] = {
     {T(HostnameType), T(hostnameType), 0, S_HostnameType, IN_BODY},
     {T(EnableResourceNameDnsARecord), T(enableResourceNameDnsARecord), 0, S_Boolean, IN_BODY},
     {T(EnableResourceNameDnsAAAARecord), T(enableResourceNameDnsAAAARecord), 0, S_Boolean, IN_BODY},
+    [M_PrivateDnsNameOptionsResponse] =
+    {T(HostnameType), T(hostnameType), 0, S_HostnameType, IN_BODY},
+    {T(EnableResourceNameDnsARecord), T(enableResourceNameDnsARecord), 0, S_Boolean, IN_BODY},
+    {T(EnableResourceNameDnsAAAARecord), T(enableResourceNameDnsAAAARecord), 0, S_Boolean, IN_BODY},
     [M_PrivateDnsSpecifiedDomainSet] =
     {T(member), T(item), T(Item), S_String, IN_BODY},
     [M_PrivateIpAddressSpecification] =
@@ -4006,6 +4961,11 @@ static const struct member members[] = {
     {T(member), T(item), T(Item), S_PrivateIpAddressSpecification, IN_BODY},
     [M_PrivateIpAddressStringList] =
     {T(member), T(PrivateIpAddress), T(PrivateIpAddress), S_String, IN_BODY},
+    [M_ProductCode] =
+    {T(ProductCodeId), T(productCode), 0, S_String, IN_BODY},
+    {T(ProductCodeType), T(type), 0, S_ProductCodeValues, IN_BODY},
+    [M_ProductCodeList] =
+    {T(member), T(item), 0, S_ProductCode, IN_BODY},
     [M_PropagatingVgw] =
     {T(GatewayId), T(gatewayId), 0, S_String, IN_BODY},
     [M_PropagatingVgwList] =
@@ -4103,6 +5063,14 @@ static const struct member members[] = {
     [M_ReplaceRouteTableAssociationResult] =
     {T(NewAssociationId), T(newAssociationId), 0, S_String, IN_BODY},
     {T(AssociationState), T(associationState), 0, S_RouteTableAssociationState, IN_BODY},
+    [M_Reservation] =
+    {T(ReservationId), T(reservationId), 0, S_String, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(RequesterId), T(requesterId), 0, S_String, IN_BODY},
+    {T(Groups), T(groupSet), 0, S_GroupIdentifierList, IN_BODY},
+    {T(Instances), T(instancesSet), 0, S_InstanceList, IN_BODY},
+    [M_ReservationList] =
+    {T(member), T(item), 0, S_Reservation, IN_BODY},
     [M_ResetNetworkInterfaceAttributeRequest] =
     {T(DryRun), T(dryRun), T(DryRun), S_Boolean, IN_BODY},
     {T(NetworkInterfaceId), T(networkInterfaceId), T(NetworkInterfaceId), S_NetworkInterfaceId, IN_BODY, REQUIRED},
@@ -4209,6 +5177,14 @@ static const struct member members[] = {
     {T(member), T(item), T(Item), S_RouteTableId, IN_BODY},
     [M_RouteTableList] =
     {T(member), T(item), 0, S_RouteTable, IN_BODY},
+    [M_ScanResults] =
+    {T(HighestFindingSeverityLabel), T(highestFindingSeverityLabel), 0, S_SeverityLabel, IN_BODY},
+    {T(FindingScanDate), T(findingScanDate), 0, S_MillisecondDateTime, IN_BODY},
+    {T(InformationalFixAvailableSince), T(informationalFixAvailableSince), 0, S_MillisecondDateTime, IN_BODY},
+    {T(LowFixAvailableSince), T(lowFixAvailableSince), 0, S_MillisecondDateTime, IN_BODY},
+    {T(MediumFixAvailableSince), T(mediumFixAvailableSince), 0, S_MillisecondDateTime, IN_BODY},
+    {T(HighFixAvailableSince), T(highFixAvailableSince), 0, S_MillisecondDateTime, IN_BODY},
+    {T(CriticalFixAvailableSince), T(criticalFixAvailableSince), 0, S_MillisecondDateTime, IN_BODY},
     [M_SecurityGroup] =
     {T(GroupId), T(groupId), 0, S_String, IN_BODY},
     {T(IpPermissionsEgress), T(ipPermissionsEgress), 0, S_IpPermissionList, IN_BODY},
@@ -4354,6 +5330,9 @@ static const struct member members[] = {
     {T(VpcId), T(vpcId), 0, S_String, IN_BODY},
     [M_StaleSecurityGroupSet] =
     {T(member), T(item), 0, S_StaleSecurityGroup, IN_BODY},
+    [M_StateReason] =
+    {T(Code), T(code), 0, S_String, IN_BODY},
+    {T(Message), T(message), 0, S_String, IN_BODY},
     [M_Subnet] =
     {T(AvailabilityZoneId), T(availabilityZoneId), 0, S_String, IN_BODY},
     {T(EnableLniAtDeviceIndex), T(enableLniAtDeviceIndex), 0, S_Integer, IN_BODY},
@@ -4406,6 +5385,8 @@ static const struct member members[] = {
     {T(member), T(item), 0, S_SubnetIpv6CidrBlockAssociation, IN_BODY},
     [M_SubnetList] =
     {T(member), T(item), 0, S_Subnet, IN_BODY},
+    [M_SupportedInstanceTypeSet] =
+    {T(member), T(item), 0, S_InstanceTypeItem, IN_BODY},
     [M_SupportedIpAddressTypes] =
     {T(member), T(item), 0, S_ServiceConnectivityType, IN_BODY},
     [M_SupportedRegionDetail] =
@@ -4450,6 +5431,8 @@ static const struct member members[] = {
     {T(Message), T(message), 0, S_String, IN_BODY},
     [M_UnsuccessfulItemSet] =
     {T(member), T(item), 0, S_UnsuccessfulItem, IN_BODY},
+    [M_UnsupportedInstanceTypeSet] =
+    {T(member), T(item), 0, S_InstanceTypeItem, IN_BODY},
     [M_UpdateSecurityGroupRuleDescriptionsEgressRequest] =
     {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
     {T(GroupId), T(GroupId), T(GroupId), S_SecurityGroupId, IN_BODY},
@@ -4485,6 +5468,46 @@ static const struct member members[] = {
     {T(Valid), T(valid), 0, S_Boolean, IN_BODY},
     [M_ValueStringList] =
     {T(member), T(item), T(Item), S_String, IN_BODY},
+    [M_Volume] =
+    {T(AvailabilityZoneId), T(availabilityZoneId), 0, S_String, IN_BODY},
+    {T(OutpostArn), T(outpostArn), 0, S_String, IN_BODY},
+    {T(SourceVolumeId), T(sourceVolumeId), 0, S_String, IN_BODY},
+    {T(Iops), T(iops), 0, S_Integer, IN_BODY},
+    {T(Tags), T(tagSet), 0, S_TagList, IN_BODY},
+    {T(VolumeType), T(volumeType), 0, S_VolumeType, IN_BODY},
+    {T(FastRestored), T(fastRestored), 0, S_Boolean, IN_BODY},
+    {T(MultiAttachEnabled), T(multiAttachEnabled), 0, S_Boolean, IN_BODY},
+    {T(Throughput), T(throughput), 0, S_Integer, IN_BODY},
+    {T(SseType), T(sseType), 0, S_SSEType, IN_BODY},
+    {T(Operator), T(operator), 0, S_OperatorResponse, IN_BODY},
+    {T(VolumeInitializationRate), T(volumeInitializationRate), 0, S_Integer, IN_BODY},
+    {T(VolumeArn), T(volumeArn), 0, S_String, IN_BODY},
+    {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
+    {T(VolumeId), T(volumeId), 0, S_String, IN_BODY},
+    {T(Size), T(size), 0, S_Integer, IN_BODY},
+    {T(SnapshotId), T(snapshotId), 0, S_String, IN_BODY},
+    {T(AvailabilityZone), T(availabilityZone), 0, S_String, IN_BODY},
+    {T(State), T(status), 0, S_VolumeState, IN_BODY},
+    {T(CreateTime), T(createTime), 0, S_DateTime, IN_BODY},
+    {T(Attachments), T(attachmentSet), 0, S_VolumeAttachmentList, IN_BODY},
+    {T(Encrypted), T(encrypted), 0, S_Boolean, IN_BODY},
+    {T(KmsKeyId), T(kmsKeyId), 0, S_String, IN_BODY},
+    [M_VolumeAttachment] =
+    {T(DeleteOnTermination), T(deleteOnTermination), 0, S_Boolean, IN_BODY},
+    {T(AssociatedResource), T(associatedResource), 0, S_String, IN_BODY},
+    {T(InstanceOwningService), T(instanceOwningService), 0, S_String, IN_BODY},
+    {T(EbsCardIndex), T(ebsCardIndex), 0, S_Integer, IN_BODY},
+    {T(VolumeId), T(volumeId), 0, S_String, IN_BODY},
+    {T(InstanceId), T(instanceId), 0, S_String, IN_BODY},
+    {T(Device), T(device), 0, S_String, IN_BODY},
+    {T(State), T(status), 0, S_VolumeAttachmentState, IN_BODY},
+    {T(AttachTime), T(attachTime), 0, S_DateTime, IN_BODY},
+    [M_VolumeAttachmentList] =
+    {T(member), T(item), 0, S_VolumeAttachment, IN_BODY},
+    [M_VolumeIdStringList] =
+    {T(member), T(VolumeId), T(VolumeId), S_VolumeId, IN_BODY},
+    [M_VolumeList] =
+    {T(member), T(item), 0, S_Volume, IN_BODY},
     [M_Vpc] =
     {T(OwnerId), T(ownerId), 0, S_String, IN_BODY},
     {T(InstanceTenancy), T(instanceTenancy), 0, S_Tenancy, IN_BODY},
@@ -4687,6 +5710,8 @@ static const struct model_operation operations[] = {
     {T(DescribeAvailabilityZones), S_DescribeAvailabilityZonesRequest, S_DescribeAvailabilityZonesResult, 0, 200},
     {T(DescribeDhcpOptions), S_DescribeDhcpOptionsRequest, S_DescribeDhcpOptionsResult, 0, 200},
     {T(DescribeEgressOnlyInternetGateways), S_DescribeEgressOnlyInternetGatewaysRequest, S_DescribeEgressOnlyInternetGatewaysResult, 0, 200},
+    {T(DescribeImages), S_DescribeImagesRequest, S_DescribeImagesResult, 0, 200},
+    {T(DescribeInstances), S_DescribeInstancesRequest, S_DescribeInstancesResult, 0, 200},
     {T(DescribeInternetGateways), S_DescribeInternetGatewaysRequest, S_DescribeInternetGatewaysResult, 0, 200},
     {T(DescribeKeyPairs), S_DescribeKeyPairsRequest, S_DescribeKeyPairsResult, 0, 200},
     {T(DescribeManagedPrefixLists), S_DescribeManagedPrefixListsRequest, S_DescribeManagedPrefixListsResult, 0, 200},
@@ -4704,6 +5729,7 @@ static const struct model_operation operations[] = {
     {T(DescribeStaleSecurityGroups), S_DescribeStaleSecurityGroupsRequest, S_DescribeStaleSecurityGroupsResult, 0, 200},
     {T(DescribeSubnets), S_DescribeSubnetsRequest, S_DescribeSubnetsResult, 0, 200},
     {T(DescribeTags), S_DescribeTagsRequest, S_DescribeTagsResult, 0, 200},
+    {T(DescribeVolumes), S_DescribeVolumesRequest, S_DescribeVolumesResult, 0, 200},
     {T(DescribeVpcAttribute), S_DescribeVpcAttributeRequest, S_DescribeVpcAttributeResult, 0, 200},
     {T(DescribeVpcClassicLink), S_DescribeVpcClassicLinkRequest, S_DescribeVpcClassicLinkResult, 0, 200},
     {T(DescribeVpcClassicLinkDnsSupport), S_DescribeVpcClassicLinkDnsSupportRequest, S_DescribeVpcClassicLinkDnsSupportResult, 0, 200},
@@ -4758,5 +5784,5 @@ const struct model ec2_model = {
     .shapes = shapes,
     .members = members,
     .operations = operations,
-    .operation_count = 114,
+    .operation_count = 117,
 };

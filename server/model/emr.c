@@ -3,75 +3,164 @@
 #include "server/wire/model.h"
 
 #define TEXTS(X) \
+    X(ADDomainJoinPassword, "ADDomainJoinPassword") \
+    X(ADDomainJoinUser, "ADDomainJoinUser") \
+    X(AWAITING_FULFILLMENT_PROVISIONIN_5e81d3e4, "AWAITING_FULFILLMENT, PROVISIONING, BOOTSTRAPPING, RUNNING, TERMINATED") \
     X(AccountId, "AccountId") \
+    X(Action, "Action") \
+    X(ActionOnFailure, "ActionOnFailure") \
+    X(AddInstanceFleet, "AddInstanceFleet") \
+    X(AddInstanceGroups, "AddInstanceGroups") \
+    X(AddJobFlowSteps, "AddJobFlowSteps") \
+    X(AddTags, "AddTags") \
+    X(AdditionalInfo, "AdditionalInfo") \
+    X(AdditionalMasterSecurityGroups, "AdditionalMasterSecurityGroups") \
+    X(AdditionalSlaveSecurityGroups, "AdditionalSlaveSecurityGroups") \
+    X(AdjustmentType, "AdjustmentType") \
+    X(AllocationStrategy, "AllocationStrategy") \
+    X(AmiVersion, "AmiVersion") \
     X(Application, "Application") \
     X(ApplicationId, "ApplicationId") \
     X(Applications, "Applications") \
     X(Architecture, "Architecture") \
+    X(Args, "Args") \
     X(Arn, "Arn") \
     X(AuthMode, "AuthMode") \
     X(AuthProxyCall, "AuthProxyCall") \
     X(AuthToken, "AuthToken") \
     X(AuthTokenExpirationTime, "AuthTokenExpirationTime") \
     X(AuthorId, "AuthorId") \
+    X(AutoScalingPolicy, "AutoScalingPolicy") \
+    X(AutoScalingRole, "AutoScalingRole") \
+    X(AutoTerminate, "AutoTerminate") \
+    X(AutoTerminationPolicy, "AutoTerminationPolicy") \
+    X(AvailabilityZone, "AvailabilityZone") \
+    X(AvailabilityZones, "AvailabilityZones") \
     X(AvailableOSReleases, "AvailableOSReleases") \
+    X(BidPrice, "BidPrice") \
+    X(BidPriceAsPercentageOfOnDemandPrice, "BidPriceAsPercentageOfOnDemandPrice") \
+    X(BlockDurationMinutes, "BlockDurationMinutes") \
     X(BlockPublicAccessConfiguration, "BlockPublicAccessConfiguration") \
     X(BlockPublicAccessConfigurationMetadata, "BlockPublicAccessConfigurationMetadata") \
     X(BlockPublicSecurityGroupRules, "BlockPublicSecurityGroupRules") \
+    X(BootstrapActionConfig, "BootstrapActionConfig") \
+    X(BootstrapActions, "BootstrapActions") \
     X(Bucket, "Bucket") \
+    X(CHANGE_IN_CAPACITY_PERCENT_CHANG_cc7f83f2, "CHANGE_IN_CAPACITY, PERCENT_CHANGE_IN_CAPACITY, EXACT_CAPACITY") \
+    X(CancelSteps, "CancelSteps") \
+    X(CancelStepsInfoList, "CancelStepsInfoList") \
+    X(CapacityReservationOptions, "CapacityReservationOptions") \
+    X(CapacityReservationPreference, "CapacityReservationPreference") \
+    X(CapacityReservationResourceGroupArn, "CapacityReservationResourceGroupArn") \
     X(Classification, "Classification") \
     X(ClientRequestToken, "ClientRequestToken") \
+    X(CloudWatchAlarmDefinition, "CloudWatchAlarmDefinition") \
+    X(CloudWatchLogConfiguration, "CloudWatchLogConfiguration") \
     X(CloudWatchLoggingConfiguration, "CloudWatchLoggingConfiguration") \
+    X(Cluster, "Cluster") \
+    X(ClusterArn, "ClusterArn") \
     X(ClusterId, "ClusterId") \
+    X(ClusterStates, "ClusterStates") \
+    X(Clusters, "Clusters") \
+    X(Code, "Code") \
+    X(ComparisonOperator, "ComparisonOperator") \
+    X(ComputeLimits, "ComputeLimits") \
+    X(Config, "Config") \
     X(Configurations, "Configurations") \
+    X(ConfigurationsVersion, "ConfigurationsVersion") \
+    X(Constraints, "Constraints") \
+    X(Context, "Context") \
+    X(CoolDown, "CoolDown") \
     X(CreatePersistentAppUI, "CreatePersistentAppUI") \
     X(CreateSecurityConfiguration, "CreateSecurityConfiguration") \
     X(CreateStudio, "CreateStudio") \
     X(CreateStudioSessionMapping, "CreateStudioSessionMapping") \
+    X(CreatedAfter, "CreatedAfter") \
     X(CreatedAt, "CreatedAt") \
+    X(CreatedBefore, "CreatedBefore") \
     X(CreatedByArn, "CreatedByArn") \
     X(CreationDateTime, "CreationDateTime") \
     X(CreationTime, "CreationTime") \
     X(Credentials, "Credentials") \
+    X(CrossRealmTrustPrincipalPassword, "CrossRealmTrustPrincipalPassword") \
+    X(CustomAmiId, "CustomAmiId") \
+    X(DEFAULT_ADVANCED_a695bb7e, "DEFAULT, ADVANCED") \
+    X(DecommissionTimeout, "DecommissionTimeout") \
     X(DefaultS3Location, "DefaultS3Location") \
     X(DeleteSecurityConfiguration, "DeleteSecurityConfiguration") \
     X(DeleteStudio, "DeleteStudio") \
     X(DeleteStudioSessionMapping, "DeleteStudioSessionMapping") \
+    X(DescribeCluster, "DescribeCluster") \
+    X(DescribeJobFlows, "DescribeJobFlows") \
     X(DescribeNotebookExecution, "DescribeNotebookExecution") \
     X(DescribePersistentAppUI, "DescribePersistentAppUI") \
     X(DescribeReleaseLabel, "DescribeReleaseLabel") \
     X(DescribeSecurityConfiguration, "DescribeSecurityConfiguration") \
+    X(DescribeStep, "DescribeStep") \
     X(DescribeStudio, "DescribeStudio") \
     X(Description, "Description") \
+    X(Device, "Device") \
+    X(Dimensions, "Dimensions") \
     X(DryRun, "DryRun") \
+    X(EC2InstanceIdsToTerminate, "EC2InstanceIdsToTerminate") \
     X(EMR, "EMR") \
     X(EMRContainersConfig, "EMRContainersConfig") \
+    X(EbsBlockDeviceConfigs, "EbsBlockDeviceConfigs") \
+    X(EbsBlockDevices, "EbsBlockDevices") \
+    X(EbsConfiguration, "EbsConfiguration") \
+    X(EbsOptimized, "EbsOptimized") \
     X(EbsOptimizedAvailable, "EbsOptimizedAvailable") \
     X(EbsOptimizedByDefault, "EbsOptimizedByDefault") \
+    X(EbsRootVolumeIops, "EbsRootVolumeIops") \
+    X(EbsRootVolumeSize, "EbsRootVolumeSize") \
+    X(EbsRootVolumeThroughput, "EbsRootVolumeThroughput") \
     X(EbsStorageOnly, "EbsStorageOnly") \
+    X(EbsVolumes, "EbsVolumes") \
+    X(Ec2AvailabilityZone, "Ec2AvailabilityZone") \
+    X(Ec2InstanceAttributes, "Ec2InstanceAttributes") \
+    X(Ec2InstanceId, "Ec2InstanceId") \
+    X(Ec2KeyName, "Ec2KeyName") \
+    X(Ec2SubnetId, "Ec2SubnetId") \
+    X(Ec2SubnetIds, "Ec2SubnetIds") \
     X(EditorId, "EditorId") \
+    X(EmrManagedMasterSecurityGroup, "EmrManagedMasterSecurityGroup") \
+    X(EmrManagedSlaveSecurityGroup, "EmrManagedSlaveSecurityGroup") \
     X(Enabled, "Enabled") \
     X(EncryptionKeyArn, "EncryptionKeyArn") \
+    X(EndDateTime, "EndDateTime") \
     X(EndTime, "EndTime") \
     X(EndedAt, "EndedAt") \
     X(Endpoint, "Endpoint") \
     X(EngineConfigurations, "EngineConfigurations") \
     X(EngineSecurityGroupId, "EngineSecurityGroupId") \
     X(EnvironmentVariables, "EnvironmentVariables") \
+    X(ErrorCode, "ErrorCode") \
+    X(ErrorData, "ErrorData") \
+    X(ErrorDetails, "ErrorDetails") \
+    X(ErrorMessage, "ErrorMessage") \
+    X(EvaluationPeriods, "EvaluationPeriods") \
     X(ExecutionEngine, "ExecutionEngine") \
     X(ExecutionEngineId, "ExecutionEngineId") \
     X(ExecutionRoleArn, "ExecutionRoleArn") \
+    X(ExecutionStatusDetail, "ExecutionStatusDetail") \
     X(ExpiresAt, "ExpiresAt") \
+    X(ExtendedSupport, "ExtendedSupport") \
+    X(FailureDetails, "FailureDetails") \
     X(Filters, "Filters") \
     X(From, "From") \
+    X(GetAutoTerminationPolicy, "GetAutoTerminationPolicy") \
     X(GetBlockPublicAccessConfiguration, "GetBlockPublicAccessConfiguration") \
     X(GetClusterSessionCredentials, "GetClusterSessionCredentials") \
+    X(GetManagedScalingPolicy, "GetManagedScalingPolicy") \
     X(GetOnClusterAppUIPresignedURL, "GetOnClusterAppUIPresignedURL") \
     X(GetPersistentAppUIPresignedURL, "GetPersistentAppUIPresignedURL") \
     X(GetSession, "GetSession") \
     X(GetSessionEndpoint, "GetSessionEndpoint") \
     X(GetStudioSessionMapping, "GetStudioSessionMapping") \
     X(HTML, "HTML") \
+    X(HadoopJarStep, "HadoopJarStep") \
+    X(HadoopVersion, "HadoopVersion") \
+    X(IamInstanceProfile, "IamInstanceProfile") \
     X(Id, "Id") \
     X(IdcInstanceArn, "IdcInstanceArn") \
     X(IdcUserAssignment, "IdcUserAssignment") \
@@ -79,36 +168,106 @@
     X(IdentityName, "IdentityName") \
     X(IdentityType, "IdentityType") \
     X(IdleSince, "IdleSince") \
+    X(IdleTimeout, "IdleTimeout") \
     X(IdpAuthUrl, "IdpAuthUrl") \
     X(IdpRelayStateParameterName, "IdpRelayStateParameterName") \
+    X(InstanceCollectionType, "InstanceCollectionType") \
+    X(InstanceCount, "InstanceCount") \
     X(InstanceFamilyId, "InstanceFamilyId") \
+    X(InstanceFleet, "InstanceFleet") \
+    X(InstanceFleetId, "InstanceFleetId") \
+    X(InstanceFleetType, "InstanceFleetType") \
+    X(InstanceFleetUnits_Instances_VCP_2fc169f6, "InstanceFleetUnits, Instances, VCPU") \
+    X(InstanceFleets, "InstanceFleets") \
+    X(InstanceGroupId, "InstanceGroupId") \
+    X(InstanceGroupIds, "InstanceGroupIds") \
+    X(InstanceGroupType, "InstanceGroupType") \
+    X(InstanceGroupTypes, "InstanceGroupTypes") \
+    X(InstanceGroups, "InstanceGroups") \
+    X(InstanceRequestCount, "InstanceRequestCount") \
+    X(InstanceResizePolicy, "InstanceResizePolicy") \
+    X(InstanceRole, "InstanceRole") \
+    X(InstanceRunningCount, "InstanceRunningCount") \
+    X(InstanceStates, "InstanceStates") \
+    X(InstanceTerminationTimeout, "InstanceTerminationTimeout") \
+    X(InstanceType, "InstanceType") \
+    X(InstanceTypeConfigs, "InstanceTypeConfigs") \
+    X(InstanceTypeSpecifications, "InstanceTypeSpecifications") \
+    X(Instances, "Instances") \
+    X(InstancesToProtect, "InstancesToProtect") \
+    X(InstancesToTerminate, "InstancesToTerminate") \
+    X(Iops, "Iops") \
     X(Is64BitsOnly, "Is64BitsOnly") \
+    X(Jar, "Jar") \
+    X(JobFlowId, "JobFlowId") \
+    X(JobFlowIds, "JobFlowIds") \
+    X(JobFlowRole, "JobFlowRole") \
+    X(JobFlowStates, "JobFlowStates") \
+    X(JobFlows, "JobFlows") \
     X(JobRunId, "JobRunId") \
+    X(KdcAdminPassword, "KdcAdminPassword") \
+    X(KeepJobFlowAliveWhenNoSteps, "KeepJobFlowAliveWhenNoSteps") \
+    X(KerberosAttributes, "KerberosAttributes") \
     X(Key, "Key") \
     X(Label, "Label") \
     X(LastModifiedTime, "LastModifiedTime") \
     X(LastStateChangeReason, "LastStateChangeReason") \
+    X(LastSuccessfullyAppliedConfigurations, "LastSuccessfullyAppliedConfigurations") \
+    X(LastSuccessfullyAppliedConfigurationsVersion, "LastSuccessfullyAppliedConfigurationsVersion") \
+    X(LaunchSpecifications, "LaunchSpecifications") \
+    X(ListBootstrapActions, "ListBootstrapActions") \
+    X(ListClusters, "ListClusters") \
+    X(ListInstanceFleets, "ListInstanceFleets") \
+    X(ListInstanceGroups, "ListInstanceGroups") \
+    X(ListInstances, "ListInstances") \
     X(ListNotebookExecutions, "ListNotebookExecutions") \
     X(ListReleaseLabels, "ListReleaseLabels") \
     X(ListSecurityConfigurations, "ListSecurityConfigurations") \
     X(ListSessions, "ListSessions") \
+    X(ListSteps, "ListSteps") \
     X(ListStudioSessionMappings, "ListStudioSessionMappings") \
     X(ListStudios, "ListStudios") \
     X(ListSupportedInstanceTypes, "ListSupportedInstanceTypes") \
+    X(LogEncryptionKmsKeyId, "LogEncryptionKmsKeyId") \
+    X(LogFile, "LogFile") \
     X(LogGroup, "LogGroup") \
+    X(LogGroupName, "LogGroupName") \
     X(LogStreamNamePrefix, "LogStreamNamePrefix") \
+    X(LogTypeUploadPolicy, "LogTypeUploadPolicy") \
     X(LogTypes, "LogTypes") \
     X(LogUri, "LogUri") \
+    X(MASTER_CORE_TASK_a754fc6a, "MASTER, CORE, TASK") \
+    X(MainClass, "MainClass") \
     X(ManagedLoggingConfiguration, "ManagedLoggingConfiguration") \
+    X(ManagedScalingPolicy, "ManagedScalingPolicy") \
     X(Marker, "Marker") \
+    X(Market, "Market") \
+    X(MasterInstanceId, "MasterInstanceId") \
     X(MasterInstanceSecurityGroupId, "MasterInstanceSecurityGroupId") \
+    X(MasterInstanceType, "MasterInstanceType") \
+    X(MasterPublicDnsName, "MasterPublicDnsName") \
+    X(MaxCapacity, "MaxCapacity") \
     X(MaxRange, "MaxRange") \
     X(MaxResults, "MaxResults") \
+    X(MaximumCapacityUnits, "MaximumCapacityUnits") \
+    X(MaximumCoreCapacityUnits, "MaximumCoreCapacityUnits") \
+    X(MaximumOnDemandCapacityUnits, "MaximumOnDemandCapacityUnits") \
     X(MemoryGB, "MemoryGB") \
+    X(Message, "Message") \
+    X(MetricName, "MetricName") \
+    X(MinCapacity, "MinCapacity") \
     X(MinRange, "MinRange") \
+    X(MinimumCapacityUnits, "MinimumCapacityUnits") \
+    X(ModifyCluster, "ModifyCluster") \
+    X(ModifyInstanceFleet, "ModifyInstanceFleet") \
+    X(ModifyInstanceGroups, "ModifyInstanceGroups") \
     X(MonitoringConfiguration, "MonitoringConfiguration") \
+    X(NONE_SECONDS_MICRO_SECONDS_MILLI_72b5ed19, "NONE, SECONDS, MICRO_SECONDS, MILLI_SECONDS, BYTES, KILO_BYTES, MEGA_BYTES, GIGA_BYTES, TERA_BYTES, BITS, KILO_BITS, MEGA_BITS, GIGA_BITS, TERA_BITS, PERCENT, COUNT, BYTES_PER_SECOND, KILO_BYTES_PER_SECOND, MEGA_BYTES_PER_SECOND, GIGA_BYTES_PER_SECOND, TERA_BYTES_PER_SECOND, BITS_PER_SECOND, KILO_BITS_PER_SECOND, MEGA_BITS_PER_SECOND, GIGA_BITS_PER_SECOND, TERA_BITS_PER_SECOND, COUNT_PER_SECOND") \
     X(Name, "Name") \
+    X(Namespace, "Namespace") \
+    X(NewSupportedProducts, "NewSupportedProducts") \
     X(NextToken, "NextToken") \
+    X(NormalizedInstanceHours, "NormalizedInstanceHours") \
     X(NotebookExecution, "NotebookExecution") \
     X(NotebookExecutionId, "NotebookExecutionId") \
     X(NotebookExecutionName, "NotebookExecutionName") \
@@ -117,39 +276,98 @@
     X(NotebookParams, "NotebookParams") \
     X(NotebookS3Location, "NotebookS3Location") \
     X(NumberOfDisks, "NumberOfDisks") \
+    X(ON_DEMAND_SPOT_48b07a63, "ON_DEMAND, SPOT") \
+    X(OSReleaseLabel, "OSReleaseLabel") \
+    X(OVERWRITE_MERGE_dd732226, "OVERWRITE, MERGE") \
     X(OnClusterAppUIType, "OnClusterAppUIType") \
+    X(OnDemandResizeSpecification, "OnDemandResizeSpecification") \
+    X(OnDemandSpecification, "OnDemandSpecification") \
+    X(OutpostArn, "OutpostArn") \
     X(OutputNotebookFormat, "OutputNotebookFormat") \
     X(OutputNotebookS3Location, "OutputNotebookS3Location") \
     X(OutputNotebookURI, "OutputNotebookURI") \
+    X(PARTITION_SPREAD_NONE_CLUSTER_bc13b937, "PARTITION, SPREAD, NONE, CLUSTER") \
+    X(PENDING_CANCEL_PENDING_RUNNING_C_773bf6f1, "PENDING, CANCEL_PENDING, RUNNING, COMPLETED, CANCELLED, FAILED, INTERRUPTED") \
     X(Password, "Password") \
+    X(Path, "Path") \
+    X(Period, "Period") \
     X(PermittedPublicSecurityGroupRuleRanges, "PermittedPublicSecurityGroupRuleRanges") \
     X(PersistentAppUI, "PersistentAppUI") \
     X(PersistentAppUIId, "PersistentAppUIId") \
     X(PersistentAppUIStatus, "PersistentAppUIStatus") \
     X(PersistentAppUIType, "PersistentAppUIType") \
     X(PersistentAppUITypeList, "PersistentAppUITypeList") \
+    X(Placement, "Placement") \
+    X(PlacementGroupConfigs, "PlacementGroupConfigs") \
+    X(PlacementGroups, "PlacementGroups") \
+    X(PlacementStrategy, "PlacementStrategy") \
     X(Prefix, "Prefix") \
     X(PresignedURL, "PresignedURL") \
     X(PresignedURLReady, "PresignedURLReady") \
+    X(Priority, "Priority") \
+    X(PrivateDnsName, "PrivateDnsName") \
+    X(PrivateIpAddress, "PrivateIpAddress") \
     X(ProfilerType, "ProfilerType") \
     X(Properties, "Properties") \
+    X(ProvisionedOnDemandCapacity, "ProvisionedOnDemandCapacity") \
+    X(ProvisionedSpotCapacity, "ProvisionedSpotCapacity") \
+    X(PublicDnsName, "PublicDnsName") \
+    X(PublicIpAddress, "PublicIpAddress") \
+    X(PutAutoScalingPolicy, "PutAutoScalingPolicy") \
+    X(PutAutoTerminationPolicy, "PutAutoTerminationPolicy") \
     X(PutBlockPublicAccessConfiguration, "PutBlockPublicAccessConfiguration") \
+    X(PutManagedScalingPolicy, "PutManagedScalingPolicy") \
     X(REQUIRED_OPTIONAL_25319108, "REQUIRED, OPTIONAL") \
+    X(ReadyDateTime, "ReadyDateTime") \
+    X(Realm, "Realm") \
+    X(Reason, "Reason") \
+    X(ReconfigurationType, "ReconfigurationType") \
     X(RelativePath, "RelativePath") \
     X(ReleaseLabel, "ReleaseLabel") \
     X(ReleaseLabels, "ReleaseLabels") \
+    X(RemoveAutoScalingPolicy, "RemoveAutoScalingPolicy") \
+    X(RemoveAutoTerminationPolicy, "RemoveAutoTerminationPolicy") \
+    X(RemoveManagedScalingPolicy, "RemoveManagedScalingPolicy") \
+    X(RemoveTags, "RemoveTags") \
+    X(RepoUpgradeOnBoot, "RepoUpgradeOnBoot") \
+    X(RequestedAmiVersion, "RequestedAmiVersion") \
+    X(RequestedEc2AvailabilityZones, "RequestedEc2AvailabilityZones") \
+    X(RequestedEc2SubnetIds, "RequestedEc2SubnetIds") \
+    X(RequestedInstanceCount, "RequestedInstanceCount") \
+    X(ResizeSpecifications, "ResizeSpecifications") \
+    X(ResourceId, "ResourceId") \
+    X(ResourceManager, "ResourceManager") \
+    X(ResourceManagerApplicationIds, "ResourceManagerApplicationIds") \
+    X(Rules, "Rules") \
+    X(RunJobFlow, "RunJobFlow") \
+    X(RunningAmiVersion, "RunningAmiVersion") \
+    X(RunningInstanceCount, "RunningInstanceCount") \
     X(RuntimeRoleEnabledCluster, "RuntimeRoleEnabledCluster") \
     X(S3LoggingConfiguration, "S3LoggingConfiguration") \
+    X(S3MonitoringConfiguration, "S3MonitoringConfiguration") \
+    X(SAMPLE_COUNT_AVERAGE_SUM_MINIMUM_1983eeac, "SAMPLE_COUNT, AVERAGE, SUM, MINIMUM, MAXIMUM") \
+    X(SECURITY_NONE_1578cb00, "SECURITY, NONE") \
+    X(SEND_INTERRUPT_TERMINATE_PROCESS_e0d8e78b, "SEND_INTERRUPT, TERMINATE_PROCESS") \
     X(SHS_TEZUI_YTS_474dd4a0, "SHS, TEZUI, YTS") \
     X(SHS_TEZ_YTS_3a066a82, "SHS, TEZ, YTS") \
     X(SSO_IAM_68fff8c2, "SSO, IAM") \
+    X(STARTING_BOOTSTRAPPING_RUNNING_W_672a2e20, "STARTING, BOOTSTRAPPING, RUNNING, WAITING, SHUTTING_DOWN, TERMINATED, COMPLETED, FAILED") \
+    X(STARTING_BOOTSTRAPPING_RUNNING_W_bdec9ed0, "STARTING, BOOTSTRAPPING, RUNNING, WAITING, TERMINATING, TERMINATED, TERMINATED_WITH_ERRORS") \
     X(START_PENDING_STARTING_RUNNING_F_43ef737b, "START_PENDING, STARTING, RUNNING, FINISHING, FINISHED, FAILING, FAILED, STOP_PENDING, STOPPING, STOPPED") \
     X(SUBMITTED_STARTING_STARTED_IDLE__7c924eb7, "SUBMITTED, STARTING, STARTED, IDLE, BUSY, TERMINATING, TERMINATED, FAILED") \
+    X(SWITCH_TO_ON_DEMAND_TERMINATE_CL_4a835541, "SWITCH_TO_ON_DEMAND, TERMINATE_CLUSTER") \
+    X(ScaleDownBehavior, "ScaleDownBehavior") \
+    X(ScalingAdjustment, "ScalingAdjustment") \
+    X(ScalingStrategy, "ScalingStrategy") \
+    X(ScriptBootstrapAction, "ScriptBootstrapAction") \
+    X(ScriptPath, "ScriptPath") \
     X(SecurityConfiguration, "SecurityConfiguration") \
     X(SecurityConfigurations, "SecurityConfigurations") \
     X(ServerUrl, "ServerUrl") \
+    X(ServiceAccessSecurityGroup, "ServiceAccessSecurityGroup") \
     X(ServiceRole, "ServiceRole") \
     X(Session, "Session") \
+    X(SessionEnabled, "SessionEnabled") \
     X(SessionId, "SessionId") \
     X(SessionIdleTimeoutInMinutes, "SessionIdleTimeoutInMinutes") \
     X(SessionMapping, "SessionMapping") \
@@ -157,14 +375,37 @@
     X(SessionPolicyArn, "SessionPolicyArn") \
     X(SessionStates, "SessionStates") \
     X(Sessions, "Sessions") \
+    X(SetKeepJobFlowAliveWhenNoSteps, "SetKeepJobFlowAliveWhenNoSteps") \
+    X(SetTerminationProtection, "SetTerminationProtection") \
+    X(SetUnhealthyNodeReplacement, "SetUnhealthyNodeReplacement") \
+    X(SetVisibleToAllUsers, "SetVisibleToAllUsers") \
+    X(ShrinkPolicy, "ShrinkPolicy") \
+    X(SimpleScalingPolicyConfiguration, "SimpleScalingPolicyConfiguration") \
+    X(SizeInGB, "SizeInGB") \
+    X(SlaveInstanceType, "SlaveInstanceType") \
     X(SparkHistoryServer_YarnTimelineS_b606423f, "SparkHistoryServer, YarnTimelineService, TezUI, ApplicationMaster, JobHistoryServer, ResourceManager") \
+    X(SpotResizeSpecification, "SpotResizeSpecification") \
+    X(SpotSpecification, "SpotSpecification") \
+    X(StartDateTime, "StartDateTime") \
     X(StartNotebookExecution, "StartNotebookExecution") \
     X(StartSession, "StartSession") \
     X(StartTime, "StartTime") \
     X(StartedAt, "StartedAt") \
     X(State, "State") \
     X(StateChangeReason, "StateChangeReason") \
+    X(Statistic, "Statistic") \
     X(Status, "Status") \
+    X(Step, "Step") \
+    X(StepCancellationOption, "StepCancellationOption") \
+    X(StepConcurrencyLevel, "StepConcurrencyLevel") \
+    X(StepConfig, "StepConfig") \
+    X(StepExecutionMode, "StepExecutionMode") \
+    X(StepExecutionRoleArn, "StepExecutionRoleArn") \
+    X(StepId, "StepId") \
+    X(StepIds, "StepIds") \
+    X(StepMonitoringConfiguration, "StepMonitoringConfiguration") \
+    X(StepStates, "StepStates") \
+    X(Steps, "Steps") \
     X(StopNotebookExecution, "StopNotebookExecution") \
     X(StorageGB, "StorageGB") \
     X(Studio, "Studio") \
@@ -173,41 +414,117 @@
     X(Studios, "Studios") \
     X(SubnetIds, "SubnetIds") \
     X(SupportedInstanceTypes, "SupportedInstanceTypes") \
+    X(SupportedProducts, "SupportedProducts") \
+    X(SystemLogUploadDisabled, "SystemLogUploadDisabled") \
+    X(TERMINATE_AT_INSTANCE_HOUR_TERMI_4a3dd514, "TERMINATE_AT_INSTANCE_HOUR, TERMINATE_AT_TASK_COMPLETION") \
+    X(TERMINATE_JOB_FLOW_TERMINATE_CLU_92e67364, "TERMINATE_JOB_FLOW, TERMINATE_CLUSTER, CANCEL_AND_WAIT, CONTINUE") \
+    X(TagKeys, "TagKeys") \
     X(Tags, "Tags") \
+    X(TargetOnDemandCapacity, "TargetOnDemandCapacity") \
     X(TargetResourceArn, "TargetResourceArn") \
+    X(TargetSpotCapacity, "TargetSpotCapacity") \
+    X(TerminateJobFlows, "TerminateJobFlows") \
     X(TerminateSession, "TerminateSession") \
+    X(TerminationProtected, "TerminationProtected") \
+    X(Threshold, "Threshold") \
+    X(Throughput, "Throughput") \
+    X(Timeline, "Timeline") \
+    X(TimeoutAction, "TimeoutAction") \
+    X(TimeoutDurationMinutes, "TimeoutDurationMinutes") \
     X(To, "To") \
+    X(Trigger, "Trigger") \
     X(TrustedIdentityPropagationEnabled, "TrustedIdentityPropagationEnabled") \
     X(Type, "Type") \
     X(USER_GROUP_e04c6884, "USER, GROUP") \
+    X(UnhealthyNodeReplacement, "UnhealthyNodeReplacement") \
+    X(Unit, "Unit") \
+    X(UnitType, "UnitType") \
     X(UpdateStudio, "UpdateStudio") \
     X(UpdateStudioSessionMapping, "UpdateStudioSessionMapping") \
     X(UpdatedAt, "UpdatedAt") \
     X(Url, "Url") \
+    X(UsageStrategy, "UsageStrategy") \
     X(UserRole, "UserRole") \
     X(Username, "Username") \
     X(UsernamePassword, "UsernamePassword") \
+    X(UtilizationPerformanceIndex, "UtilizationPerformanceIndex") \
     X(VCPU, "VCPU") \
     X(Value, "Value") \
     X(Version, "Version") \
+    X(VisibleToAllUsers, "VisibleToAllUsers") \
+    X(VolumeId, "VolumeId") \
+    X(VolumeSpecification, "VolumeSpecification") \
+    X(VolumeType, "VolumeType") \
+    X(VolumesPerInstance, "VolumesPerInstance") \
     X(VpcId, "VpcId") \
+    X(WeightedCapacity, "WeightedCapacity") \
     X(WorkspaceSecurityGroupId, "WorkspaceSecurityGroupId") \
     X(XReferer, "XReferer") \
+    X(capacity_optimized_price_capacit_e4d329c1, "capacity-optimized, price-capacity-optimized, lowest-price, diversified, capacity-optimized-prioritized") \
+    X(emr_managed_on_customer_s3only_d_af30007a, "emr-managed, on-customer-s3only, disabled") \
     X(key, "key") \
+    X(lowest_price_prioritized_a34e7402, "lowest-price, prioritized") \
     X(member, "member") \
+    X(open_none_9f3c58a3, "open, none") \
+    X(system_logs_application_logs_per_091e5fbe, "system-logs, application-logs, persistent-ui-logs") \
+    X(use_capacity_reservations_first_2cb3baa4, "use-capacity-reservations-first") \
     X(value, "value")
 DEFINE_TEXTS(TEXTS);
 
 enum {
     S_none,
+    S_ActionOnFailure,
+    S_AddInstanceFleetInput,
+    S_AddInstanceFleetOutput,
+    S_AddInstanceGroupsInput,
+    S_AddInstanceGroupsOutput,
+    S_AddJobFlowStepsInput,
+    S_AddJobFlowStepsOutput,
+    S_AddTagsInput,
+    S_AddTagsOutput,
+    S_AdjustmentType,
+    S_Application,
+    S_ApplicationList,
     S_ArnType,
     S_AuthMode,
+    S_AutoScalingPolicy,
+    S_AutoScalingPolicyDescription,
+    S_AutoScalingPolicyState,
+    S_AutoScalingPolicyStateChangeReason,
+    S_AutoScalingPolicyStateChangeReasonCode,
+    S_AutoScalingPolicyStatus,
+    S_AutoTerminationPolicy,
     S_BlockPublicAccessConfiguration,
     S_BlockPublicAccessConfigurationMetadata,
     S_Boolean,
     S_BooleanObject,
+    S_BootstrapActionConfig,
+    S_BootstrapActionConfigList,
+    S_BootstrapActionDetail,
+    S_BootstrapActionDetailList,
+    S_CancelStepsInfo,
+    S_CancelStepsInfoList,
+    S_CancelStepsInput,
+    S_CancelStepsOutput,
+    S_CancelStepsRequestStatus,
     S_ClientRequestToken,
+    S_CloudWatchAlarmDefinition,
+    S_CloudWatchLogConfiguration,
+    S_Cluster,
     S_ClusterId,
+    S_ClusterState,
+    S_ClusterStateChangeReason,
+    S_ClusterStateChangeReasonCode,
+    S_ClusterStateList,
+    S_ClusterStatus,
+    S_ClusterSummary,
+    S_ClusterSummaryList,
+    S_ClusterTimeline,
+    S_Command,
+    S_CommandList,
+    S_ComparisonOperator,
+    S_ComputeLimits,
+    S_ComputeLimitsUnitType,
     S_Configuration,
     S_ConfigurationList,
     S_CreatePersistentAppUIInput,
@@ -223,6 +540,10 @@ enum {
     S_DeleteSecurityConfigurationOutput,
     S_DeleteStudioInput,
     S_DeleteStudioSessionMappingInput,
+    S_DescribeClusterInput,
+    S_DescribeClusterOutput,
+    S_DescribeJobFlowsInput,
+    S_DescribeJobFlowsOutput,
     S_DescribeNotebookExecutionInput,
     S_DescribeNotebookExecutionOutput,
     S_DescribePersistentAppUIInput,
@@ -231,17 +552,37 @@ enum {
     S_DescribeReleaseLabelOutput,
     S_DescribeSecurityConfigurationInput,
     S_DescribeSecurityConfigurationOutput,
+    S_DescribeStepInput,
+    S_DescribeStepOutput,
     S_DescribeStudioInput,
     S_DescribeStudioOutput,
+    S_EC2InstanceIdsList,
+    S_EC2InstanceIdsToTerminateList,
     S_EMRContainersConfig,
+    S_EbsBlockDevice,
+    S_EbsBlockDeviceConfig,
+    S_EbsBlockDeviceConfigList,
+    S_EbsBlockDeviceList,
+    S_EbsConfiguration,
+    S_EbsVolume,
+    S_EbsVolumeList,
+    S_Ec2InstanceAttributes,
     S_EnvironmentVariablesMap,
+    S_ErrorData,
+    S_ErrorDetail,
+    S_ErrorDetailList,
     S_ExecutionEngineConfig,
     S_ExecutionEngineType,
+    S_FailureDetails,
     S_Float,
+    S_GetAutoTerminationPolicyInput,
+    S_GetAutoTerminationPolicyOutput,
     S_GetBlockPublicAccessConfigurationInput,
     S_GetBlockPublicAccessConfigurationOutput,
     S_GetClusterSessionCredentialsInput,
     S_GetClusterSessionCredentialsOutput,
+    S_GetManagedScalingPolicyInput,
+    S_GetManagedScalingPolicyOutput,
     S_GetOnClusterAppUIPresignedURLInput,
     S_GetOnClusterAppUIPresignedURLOutput,
     S_GetPersistentAppUIPresignedURLInput,
@@ -252,10 +593,80 @@ enum {
     S_GetSessionOutput,
     S_GetStudioSessionMappingInput,
     S_GetStudioSessionMappingOutput,
+    S_HadoopJarStepConfig,
+    S_HadoopStepConfig,
     S_IAMRoleArn,
     S_IdcUserAssignment,
     S_IdentityType,
+    S_Instance,
+    S_InstanceCollectionType,
+    S_InstanceFleet,
+    S_InstanceFleetConfig,
+    S_InstanceFleetConfigList,
+    S_InstanceFleetId,
+    S_InstanceFleetList,
+    S_InstanceFleetModifyConfig,
+    S_InstanceFleetProvisioningSpecifications,
+    S_InstanceFleetResizingSpecifications,
+    S_InstanceFleetState,
+    S_InstanceFleetStateChangeReason,
+    S_InstanceFleetStateChangeReasonCode,
+    S_InstanceFleetStatus,
+    S_InstanceFleetTimeline,
+    S_InstanceFleetType,
+    S_InstanceGroup,
+    S_InstanceGroupConfig,
+    S_InstanceGroupConfigList,
+    S_InstanceGroupDetail,
+    S_InstanceGroupDetailList,
+    S_InstanceGroupId,
+    S_InstanceGroupIdsList,
+    S_InstanceGroupList,
+    S_InstanceGroupModifyConfig,
+    S_InstanceGroupModifyConfigList,
+    S_InstanceGroupState,
+    S_InstanceGroupStateChangeReason,
+    S_InstanceGroupStateChangeReasonCode,
+    S_InstanceGroupStatus,
+    S_InstanceGroupTimeline,
+    S_InstanceGroupType,
+    S_InstanceGroupTypeList,
+    S_InstanceId,
+    S_InstanceList,
+    S_InstanceResizePolicy,
+    S_InstanceRoleType,
+    S_InstanceState,
+    S_InstanceStateChangeReason,
+    S_InstanceStateChangeReasonCode,
+    S_InstanceStateList,
+    S_InstanceStatus,
+    S_InstanceTimeline,
+    S_InstanceType,
+    S_InstanceTypeConfig,
+    S_InstanceTypeConfigList,
+    S_InstanceTypeSpecification,
+    S_InstanceTypeSpecificationList,
     S_Integer,
+    S_JobFlowDetail,
+    S_JobFlowDetailList,
+    S_JobFlowExecutionState,
+    S_JobFlowExecutionStateList,
+    S_JobFlowExecutionStatusDetail,
+    S_JobFlowInstancesConfig,
+    S_JobFlowInstancesDetail,
+    S_KerberosAttributes,
+    S_KeyValue,
+    S_KeyValueList,
+    S_ListBootstrapActionsInput,
+    S_ListBootstrapActionsOutput,
+    S_ListClustersInput,
+    S_ListClustersOutput,
+    S_ListInstanceFleetsInput,
+    S_ListInstanceFleetsOutput,
+    S_ListInstanceGroupsInput,
+    S_ListInstanceGroupsOutput,
+    S_ListInstancesInput,
+    S_ListInstancesOutput,
     S_ListNotebookExecutionsInput,
     S_ListNotebookExecutionsOutput,
     S_ListReleaseLabelsInput,
@@ -264,16 +675,32 @@ enum {
     S_ListSecurityConfigurationsOutput,
     S_ListSessionsInput,
     S_ListSessionsOutput,
+    S_ListStepsInput,
+    S_ListStepsOutput,
     S_ListStudioSessionMappingsInput,
     S_ListStudioSessionMappingsOutput,
     S_ListStudiosInput,
     S_ListStudiosOutput,
     S_ListSupportedInstanceTypesInput,
     S_ListSupportedInstanceTypesOutput,
+    S_LogType,
+    S_LogTypeMap,
     S_LogTypesMap,
+    S_LogUploadPolicyValue,
     S_Long,
+    S_ManagedScalingPolicy,
     S_Marker,
+    S_MarketType,
     S_MaxResultsNumber,
+    S_MetricDimension,
+    S_MetricDimensionList,
+    S_ModifyClusterInput,
+    S_ModifyClusterOutput,
+    S_ModifyInstanceFleetInput,
+    S_ModifyInstanceGroupsInput,
+    S_MonitoringConfiguration,
+    S_NewSupportedProductsList,
+    S_NonNegativeDouble,
     S_NotebookExecution,
     S_NotebookExecutionStatus,
     S_NotebookExecutionSummary,
@@ -283,21 +710,62 @@ enum {
     S_OSRelease,
     S_OSReleaseList,
     S_OnClusterAppUIType,
+    S_OnDemandCapacityReservationOptions,
+    S_OnDemandCapacityReservationPreference,
+    S_OnDemandCapacityReservationUsageStrategy,
+    S_OnDemandProvisioningAllocationStrategy,
+    S_OnDemandProvisioningSpecification,
+    S_OnDemandResizingSpecification,
+    S_OptionalArnType,
     S_OutputNotebookFormat,
     S_OutputNotebookS3LocationForOutput,
     S_OutputNotebookS3LocationFromInput,
     S_PersistentAppUI,
     S_PersistentAppUIType,
     S_PersistentAppUITypeList,
+    S_PlacementGroupConfig,
+    S_PlacementGroupConfigList,
+    S_PlacementGroupStrategy,
+    S_PlacementType,
     S_Port,
     S_PortRange,
     S_PortRanges,
     S_ProfilerType,
+    S_PutAutoScalingPolicyInput,
+    S_PutAutoScalingPolicyOutput,
+    S_PutAutoTerminationPolicyInput,
+    S_PutAutoTerminationPolicyOutput,
     S_PutBlockPublicAccessConfigurationInput,
     S_PutBlockPublicAccessConfigurationOutput,
+    S_PutManagedScalingPolicyInput,
+    S_PutManagedScalingPolicyOutput,
+    S_ReconfigurationType,
     S_ReleaseLabelFilter,
+    S_RemoveAutoScalingPolicyInput,
+    S_RemoveAutoScalingPolicyOutput,
+    S_RemoveAutoTerminationPolicyInput,
+    S_RemoveAutoTerminationPolicyOutput,
+    S_RemoveManagedScalingPolicyInput,
+    S_RemoveManagedScalingPolicyOutput,
+    S_RemoveTagsInput,
+    S_RemoveTagsOutput,
+    S_RepoUpgradeOnBoot,
+    S_ResourceId,
+    S_RunJobFlowInput,
+    S_RunJobFlowOutput,
+    S_S3LoggingConfiguration,
+    S_S3MonitoringConfiguration,
+    S_ScaleDownBehavior,
+    S_ScalingAction,
+    S_ScalingConstraints,
+    S_ScalingRule,
+    S_ScalingRuleList,
+    S_ScalingStrategy,
+    S_ScalingTrigger,
+    S_ScriptBootstrapActionConfig,
     S_SecurityConfigurationList,
     S_SecurityConfigurationSummary,
+    S_SecurityGroupsList,
     S_SensitiveString,
     S_Session,
     S_SessionCloudWatchLoggingConfiguration,
@@ -311,12 +779,43 @@ enum {
     S_SessionS3LoggingConfiguration,
     S_SessionState,
     S_SessionStateList,
+    S_SetKeepJobFlowAliveWhenNoStepsInput,
+    S_SetTerminationProtectionInput,
+    S_SetUnhealthyNodeReplacementInput,
+    S_SetVisibleToAllUsersInput,
+    S_ShrinkPolicy,
+    S_SimpleScalingPolicyConfiguration,
     S_SimplifiedApplication,
     S_SimplifiedApplicationList,
+    S_SpotProvisioningAllocationStrategy,
+    S_SpotProvisioningSpecification,
+    S_SpotProvisioningTimeoutAction,
+    S_SpotResizingSpecification,
     S_StartNotebookExecutionInput,
     S_StartNotebookExecutionOutput,
     S_StartSessionInput,
     S_StartSessionOutput,
+    S_Statistic,
+    S_Step,
+    S_StepAdditionalInfo,
+    S_StepCancellationOption,
+    S_StepConfig,
+    S_StepConfigList,
+    S_StepDetail,
+    S_StepDetailList,
+    S_StepExecutionState,
+    S_StepExecutionStatusDetail,
+    S_StepId,
+    S_StepIdsList,
+    S_StepMonitoringConfiguration,
+    S_StepState,
+    S_StepStateChangeReason,
+    S_StepStateChangeReasonCode,
+    S_StepStateList,
+    S_StepStatus,
+    S_StepSummary,
+    S_StepSummaryList,
+    S_StepTimeline,
     S_StopNotebookExecutionInput,
     S_String,
     S_StringList,
@@ -327,24 +826,67 @@ enum {
     S_SubnetIdList,
     S_SupportedInstanceType,
     S_SupportedInstanceTypesList,
+    S_SupportedProductConfig,
+    S_SupportedProductsList,
     S_Tag,
     S_TagList,
+    S_TerminateJobFlowsInput,
     S_TerminateSessionInput,
     S_TerminateSessionOutput,
+    S_ThroughputVal,
+    S_Unit,
     S_UpdateStudioInput,
     S_UpdateStudioSessionMappingInput,
     S_UriString,
     S_UsernamePassword,
+    S_UtilizationPerformanceIndexInteger,
+    S_VolumeSpecification,
+    S_WholeNumber,
     S_XmlString,
     S_XmlStringList,
     S_XmlStringMaxLen256,
+    S_XmlStringMaxLen256List,
 };
 
 enum {
     M_none,
-    M_BlockPublicAccessConfiguration = M_none + 1,
+    M_AddInstanceFleetInput = M_none + 1,
+    M_AddInstanceFleetOutput = M_AddInstanceFleetInput + 2,
+    M_AddInstanceGroupsInput = M_AddInstanceFleetOutput + 3,
+    M_AddInstanceGroupsOutput = M_AddInstanceGroupsInput + 2,
+    M_AddJobFlowStepsInput = M_AddInstanceGroupsOutput + 3,
+    M_AddJobFlowStepsOutput = M_AddJobFlowStepsInput + 3,
+    M_AddTagsInput = M_AddJobFlowStepsOutput + 1,
+    M_Application = M_AddTagsInput + 3,
+    M_ApplicationList = M_Application + 4,
+    M_AutoScalingPolicy = M_ApplicationList + 1,
+    M_AutoScalingPolicyDescription = M_AutoScalingPolicy + 2,
+    M_AutoScalingPolicyStateChangeReason = M_AutoScalingPolicyDescription + 3,
+    M_AutoScalingPolicyStatus = M_AutoScalingPolicyStateChangeReason + 2,
+    M_AutoTerminationPolicy = M_AutoScalingPolicyStatus + 2,
+    M_BlockPublicAccessConfiguration = M_AutoTerminationPolicy + 1,
     M_BlockPublicAccessConfigurationMetadata = M_BlockPublicAccessConfiguration + 2,
-    M_Configuration = M_BlockPublicAccessConfigurationMetadata + 2,
+    M_BootstrapActionConfig = M_BlockPublicAccessConfigurationMetadata + 2,
+    M_BootstrapActionConfigList = M_BootstrapActionConfig + 2,
+    M_BootstrapActionDetail = M_BootstrapActionConfigList + 1,
+    M_BootstrapActionDetailList = M_BootstrapActionDetail + 1,
+    M_CancelStepsInfo = M_BootstrapActionDetailList + 1,
+    M_CancelStepsInfoList = M_CancelStepsInfo + 3,
+    M_CancelStepsInput = M_CancelStepsInfoList + 1,
+    M_CancelStepsOutput = M_CancelStepsInput + 3,
+    M_CloudWatchAlarmDefinition = M_CancelStepsOutput + 1,
+    M_CloudWatchLogConfiguration = M_CloudWatchAlarmDefinition + 9,
+    M_Cluster = M_CloudWatchLogConfiguration + 5,
+    M_ClusterStateChangeReason = M_Cluster + 39,
+    M_ClusterStateList = M_ClusterStateChangeReason + 2,
+    M_ClusterStatus = M_ClusterStateList + 1,
+    M_ClusterSummary = M_ClusterStatus + 4,
+    M_ClusterSummaryList = M_ClusterSummary + 6,
+    M_ClusterTimeline = M_ClusterSummaryList + 1,
+    M_Command = M_ClusterTimeline + 3,
+    M_CommandList = M_Command + 3,
+    M_ComputeLimits = M_CommandList + 1,
+    M_Configuration = M_ComputeLimits + 5,
     M_ConfigurationList = M_Configuration + 3,
     M_CreatePersistentAppUIInput = M_ConfigurationList + 1,
     M_CreatePersistentAppUIOutput = M_CreatePersistentAppUIInput + 5,
@@ -357,7 +899,11 @@ enum {
     M_DeleteSecurityConfigurationInput = M_Credentials + 1,
     M_DeleteStudioInput = M_DeleteSecurityConfigurationInput + 1,
     M_DeleteStudioSessionMappingInput = M_DeleteStudioInput + 1,
-    M_DescribeNotebookExecutionInput = M_DeleteStudioSessionMappingInput + 4,
+    M_DescribeClusterInput = M_DeleteStudioSessionMappingInput + 4,
+    M_DescribeClusterOutput = M_DescribeClusterInput + 1,
+    M_DescribeJobFlowsInput = M_DescribeClusterOutput + 1,
+    M_DescribeJobFlowsOutput = M_DescribeJobFlowsInput + 4,
+    M_DescribeNotebookExecutionInput = M_DescribeJobFlowsOutput + 1,
     M_DescribeNotebookExecutionOutput = M_DescribeNotebookExecutionInput + 1,
     M_DescribePersistentAppUIInput = M_DescribeNotebookExecutionOutput + 1,
     M_DescribePersistentAppUIOutput = M_DescribePersistentAppUIInput + 1,
@@ -365,15 +911,35 @@ enum {
     M_DescribeReleaseLabelOutput = M_DescribeReleaseLabelInput + 3,
     M_DescribeSecurityConfigurationInput = M_DescribeReleaseLabelOutput + 4,
     M_DescribeSecurityConfigurationOutput = M_DescribeSecurityConfigurationInput + 1,
-    M_DescribeStudioInput = M_DescribeSecurityConfigurationOutput + 3,
+    M_DescribeStepInput = M_DescribeSecurityConfigurationOutput + 3,
+    M_DescribeStepOutput = M_DescribeStepInput + 2,
+    M_DescribeStudioInput = M_DescribeStepOutput + 1,
     M_DescribeStudioOutput = M_DescribeStudioInput + 1,
-    M_EMRContainersConfig = M_DescribeStudioOutput + 1,
-    M_EnvironmentVariablesMap = M_EMRContainersConfig + 1,
-    M_ExecutionEngineConfig = M_EnvironmentVariablesMap + 2,
-    M_GetBlockPublicAccessConfigurationOutput = M_ExecutionEngineConfig + 4,
+    M_EC2InstanceIdsList = M_DescribeStudioOutput + 1,
+    M_EC2InstanceIdsToTerminateList = M_EC2InstanceIdsList + 1,
+    M_EMRContainersConfig = M_EC2InstanceIdsToTerminateList + 1,
+    M_EbsBlockDevice = M_EMRContainersConfig + 1,
+    M_EbsBlockDeviceConfig = M_EbsBlockDevice + 2,
+    M_EbsBlockDeviceConfigList = M_EbsBlockDeviceConfig + 2,
+    M_EbsBlockDeviceList = M_EbsBlockDeviceConfigList + 1,
+    M_EbsConfiguration = M_EbsBlockDeviceList + 1,
+    M_EbsVolume = M_EbsConfiguration + 2,
+    M_EbsVolumeList = M_EbsVolume + 2,
+    M_Ec2InstanceAttributes = M_EbsVolumeList + 1,
+    M_EnvironmentVariablesMap = M_Ec2InstanceAttributes + 11,
+    M_ErrorData = M_EnvironmentVariablesMap + 2,
+    M_ErrorDetail = M_ErrorData + 1,
+    M_ErrorDetailList = M_ErrorDetail + 3,
+    M_ExecutionEngineConfig = M_ErrorDetailList + 1,
+    M_FailureDetails = M_ExecutionEngineConfig + 4,
+    M_GetAutoTerminationPolicyInput = M_FailureDetails + 3,
+    M_GetAutoTerminationPolicyOutput = M_GetAutoTerminationPolicyInput + 1,
+    M_GetBlockPublicAccessConfigurationOutput = M_GetAutoTerminationPolicyOutput + 1,
     M_GetClusterSessionCredentialsInput = M_GetBlockPublicAccessConfigurationOutput + 2,
     M_GetClusterSessionCredentialsOutput = M_GetClusterSessionCredentialsInput + 2,
-    M_GetOnClusterAppUIPresignedURLInput = M_GetClusterSessionCredentialsOutput + 2,
+    M_GetManagedScalingPolicyInput = M_GetClusterSessionCredentialsOutput + 2,
+    M_GetManagedScalingPolicyOutput = M_GetManagedScalingPolicyInput + 1,
+    M_GetOnClusterAppUIPresignedURLInput = M_GetManagedScalingPolicyOutput + 1,
     M_GetOnClusterAppUIPresignedURLOutput = M_GetOnClusterAppUIPresignedURLInput + 5,
     M_GetPersistentAppUIPresignedURLInput = M_GetOnClusterAppUIPresignedURLOutput + 2,
     M_GetPersistentAppUIPresignedURLOutput = M_GetPersistentAppUIPresignedURLInput + 5,
@@ -383,7 +949,62 @@ enum {
     M_GetSessionOutput = M_GetSessionInput + 2,
     M_GetStudioSessionMappingInput = M_GetSessionOutput + 1,
     M_GetStudioSessionMappingOutput = M_GetStudioSessionMappingInput + 4,
-    M_ListNotebookExecutionsInput = M_GetStudioSessionMappingOutput + 1,
+    M_HadoopJarStepConfig = M_GetStudioSessionMappingOutput + 1,
+    M_HadoopStepConfig = M_HadoopJarStepConfig + 4,
+    M_Instance = M_HadoopStepConfig + 4,
+    M_InstanceFleet = M_Instance + 12,
+    M_InstanceFleetConfig = M_InstanceFleet + 12,
+    M_InstanceFleetConfigList = M_InstanceFleetConfig + 8,
+    M_InstanceFleetList = M_InstanceFleetConfigList + 1,
+    M_InstanceFleetModifyConfig = M_InstanceFleetList + 1,
+    M_InstanceFleetProvisioningSpecifications = M_InstanceFleetModifyConfig + 6,
+    M_InstanceFleetResizingSpecifications = M_InstanceFleetProvisioningSpecifications + 2,
+    M_InstanceFleetStateChangeReason = M_InstanceFleetResizingSpecifications + 2,
+    M_InstanceFleetStatus = M_InstanceFleetStateChangeReason + 2,
+    M_InstanceFleetTimeline = M_InstanceFleetStatus + 3,
+    M_InstanceGroup = M_InstanceFleetTimeline + 3,
+    M_InstanceGroupConfig = M_InstanceGroup + 18,
+    M_InstanceGroupConfigList = M_InstanceGroupConfig + 10,
+    M_InstanceGroupDetail = M_InstanceGroupConfigList + 1,
+    M_InstanceGroupDetailList = M_InstanceGroupDetail + 15,
+    M_InstanceGroupIdsList = M_InstanceGroupDetailList + 1,
+    M_InstanceGroupList = M_InstanceGroupIdsList + 1,
+    M_InstanceGroupModifyConfig = M_InstanceGroupList + 1,
+    M_InstanceGroupModifyConfigList = M_InstanceGroupModifyConfig + 6,
+    M_InstanceGroupStateChangeReason = M_InstanceGroupModifyConfigList + 1,
+    M_InstanceGroupStatus = M_InstanceGroupStateChangeReason + 2,
+    M_InstanceGroupTimeline = M_InstanceGroupStatus + 3,
+    M_InstanceGroupTypeList = M_InstanceGroupTimeline + 3,
+    M_InstanceList = M_InstanceGroupTypeList + 1,
+    M_InstanceResizePolicy = M_InstanceList + 1,
+    M_InstanceStateChangeReason = M_InstanceResizePolicy + 3,
+    M_InstanceStateList = M_InstanceStateChangeReason + 2,
+    M_InstanceStatus = M_InstanceStateList + 1,
+    M_InstanceTimeline = M_InstanceStatus + 3,
+    M_InstanceTypeConfig = M_InstanceTimeline + 3,
+    M_InstanceTypeConfigList = M_InstanceTypeConfig + 8,
+    M_InstanceTypeSpecification = M_InstanceTypeConfigList + 1,
+    M_InstanceTypeSpecificationList = M_InstanceTypeSpecification + 9,
+    M_JobFlowDetail = M_InstanceTypeSpecificationList + 1,
+    M_JobFlowDetailList = M_JobFlowDetail + 15,
+    M_JobFlowExecutionStateList = M_JobFlowDetailList + 1,
+    M_JobFlowExecutionStatusDetail = M_JobFlowExecutionStateList + 1,
+    M_JobFlowInstancesConfig = M_JobFlowExecutionStatusDetail + 6,
+    M_JobFlowInstancesDetail = M_JobFlowInstancesConfig + 18,
+    M_KerberosAttributes = M_JobFlowInstancesDetail + 14,
+    M_KeyValue = M_KerberosAttributes + 5,
+    M_KeyValueList = M_KeyValue + 2,
+    M_ListBootstrapActionsInput = M_KeyValueList + 1,
+    M_ListBootstrapActionsOutput = M_ListBootstrapActionsInput + 2,
+    M_ListClustersInput = M_ListBootstrapActionsOutput + 2,
+    M_ListClustersOutput = M_ListClustersInput + 4,
+    M_ListInstanceFleetsInput = M_ListClustersOutput + 2,
+    M_ListInstanceFleetsOutput = M_ListInstanceFleetsInput + 2,
+    M_ListInstanceGroupsInput = M_ListInstanceFleetsOutput + 2,
+    M_ListInstanceGroupsOutput = M_ListInstanceGroupsInput + 2,
+    M_ListInstancesInput = M_ListInstanceGroupsOutput + 2,
+    M_ListInstancesOutput = M_ListInstancesInput + 7,
+    M_ListNotebookExecutionsInput = M_ListInstancesOutput + 2,
     M_ListNotebookExecutionsOutput = M_ListNotebookExecutionsInput + 6,
     M_ListReleaseLabelsInput = M_ListNotebookExecutionsOutput + 2,
     M_ListReleaseLabelsOutput = M_ListReleaseLabelsInput + 3,
@@ -391,31 +1012,68 @@ enum {
     M_ListSecurityConfigurationsOutput = M_ListSecurityConfigurationsInput + 1,
     M_ListSessionsInput = M_ListSecurityConfigurationsOutput + 2,
     M_ListSessionsOutput = M_ListSessionsInput + 4,
-    M_ListStudioSessionMappingsInput = M_ListSessionsOutput + 2,
+    M_ListStepsInput = M_ListSessionsOutput + 2,
+    M_ListStepsOutput = M_ListStepsInput + 4,
+    M_ListStudioSessionMappingsInput = M_ListStepsOutput + 2,
     M_ListStudioSessionMappingsOutput = M_ListStudioSessionMappingsInput + 3,
     M_ListStudiosInput = M_ListStudioSessionMappingsOutput + 2,
     M_ListStudiosOutput = M_ListStudiosInput + 1,
     M_ListSupportedInstanceTypesInput = M_ListStudiosOutput + 2,
     M_ListSupportedInstanceTypesOutput = M_ListSupportedInstanceTypesInput + 2,
-    M_LogTypesMap = M_ListSupportedInstanceTypesOutput + 2,
-    M_NotebookExecution = M_LogTypesMap + 2,
+    M_LogTypeMap = M_ListSupportedInstanceTypesOutput + 2,
+    M_LogTypesMap = M_LogTypeMap + 2,
+    M_ManagedScalingPolicy = M_LogTypesMap + 2,
+    M_MetricDimension = M_ManagedScalingPolicy + 3,
+    M_MetricDimensionList = M_MetricDimension + 2,
+    M_ModifyClusterInput = M_MetricDimensionList + 1,
+    M_ModifyClusterOutput = M_ModifyClusterInput + 3,
+    M_ModifyInstanceFleetInput = M_ModifyClusterOutput + 2,
+    M_ModifyInstanceGroupsInput = M_ModifyInstanceFleetInput + 2,
+    M_MonitoringConfiguration = M_ModifyInstanceGroupsInput + 2,
+    M_NewSupportedProductsList = M_MonitoringConfiguration + 2,
+    M_NotebookExecution = M_NewSupportedProductsList + 1,
     M_NotebookExecutionSummary = M_NotebookExecution + 17,
     M_NotebookExecutionSummaryList = M_NotebookExecutionSummary + 8,
     M_NotebookS3LocationForOutput = M_NotebookExecutionSummaryList + 1,
     M_NotebookS3LocationFromInput = M_NotebookS3LocationForOutput + 2,
     M_OSRelease = M_NotebookS3LocationFromInput + 2,
     M_OSReleaseList = M_OSRelease + 1,
-    M_OutputNotebookS3LocationForOutput = M_OSReleaseList + 1,
+    M_OnDemandCapacityReservationOptions = M_OSReleaseList + 1,
+    M_OnDemandProvisioningSpecification = M_OnDemandCapacityReservationOptions + 3,
+    M_OnDemandResizingSpecification = M_OnDemandProvisioningSpecification + 2,
+    M_OutputNotebookS3LocationForOutput = M_OnDemandResizingSpecification + 3,
     M_OutputNotebookS3LocationFromInput = M_OutputNotebookS3LocationForOutput + 2,
     M_PersistentAppUI = M_OutputNotebookS3LocationFromInput + 2,
     M_PersistentAppUITypeList = M_PersistentAppUI + 8,
-    M_PortRange = M_PersistentAppUITypeList + 1,
+    M_PlacementGroupConfig = M_PersistentAppUITypeList + 1,
+    M_PlacementGroupConfigList = M_PlacementGroupConfig + 2,
+    M_PlacementType = M_PlacementGroupConfigList + 1,
+    M_PortRange = M_PlacementType + 2,
     M_PortRanges = M_PortRange + 2,
-    M_PutBlockPublicAccessConfigurationInput = M_PortRanges + 1,
-    M_ReleaseLabelFilter = M_PutBlockPublicAccessConfigurationInput + 1,
-    M_SecurityConfigurationList = M_ReleaseLabelFilter + 2,
+    M_PutAutoScalingPolicyInput = M_PortRanges + 1,
+    M_PutAutoScalingPolicyOutput = M_PutAutoScalingPolicyInput + 3,
+    M_PutAutoTerminationPolicyInput = M_PutAutoScalingPolicyOutput + 4,
+    M_PutBlockPublicAccessConfigurationInput = M_PutAutoTerminationPolicyInput + 2,
+    M_PutManagedScalingPolicyInput = M_PutBlockPublicAccessConfigurationInput + 1,
+    M_ReleaseLabelFilter = M_PutManagedScalingPolicyInput + 2,
+    M_RemoveAutoScalingPolicyInput = M_ReleaseLabelFilter + 2,
+    M_RemoveAutoTerminationPolicyInput = M_RemoveAutoScalingPolicyInput + 2,
+    M_RemoveManagedScalingPolicyInput = M_RemoveAutoTerminationPolicyInput + 1,
+    M_RemoveTagsInput = M_RemoveManagedScalingPolicyInput + 1,
+    M_RunJobFlowInput = M_RemoveTagsInput + 3,
+    M_RunJobFlowOutput = M_RunJobFlowInput + 35,
+    M_S3LoggingConfiguration = M_RunJobFlowOutput + 2,
+    M_S3MonitoringConfiguration = M_S3LoggingConfiguration + 1,
+    M_ScalingAction = M_S3MonitoringConfiguration + 2,
+    M_ScalingConstraints = M_ScalingAction + 2,
+    M_ScalingRule = M_ScalingConstraints + 2,
+    M_ScalingRuleList = M_ScalingRule + 4,
+    M_ScalingTrigger = M_ScalingRuleList + 1,
+    M_ScriptBootstrapActionConfig = M_ScalingTrigger + 1,
+    M_SecurityConfigurationList = M_ScriptBootstrapActionConfig + 2,
     M_SecurityConfigurationSummary = M_SecurityConfigurationList + 1,
-    M_Session = M_SecurityConfigurationSummary + 2,
+    M_SecurityGroupsList = M_SecurityConfigurationSummary + 2,
+    M_Session = M_SecurityGroupsList + 1,
     M_SessionCloudWatchLoggingConfiguration = M_Session + 19,
     M_SessionList = M_SessionCloudWatchLoggingConfiguration + 5,
     M_SessionManagedLoggingConfiguration = M_SessionList + 1,
@@ -425,13 +1083,36 @@ enum {
     M_SessionMonitoringConfiguration = M_SessionMappingSummaryList + 1,
     M_SessionS3LoggingConfiguration = M_SessionMonitoringConfiguration + 3,
     M_SessionStateList = M_SessionS3LoggingConfiguration + 4,
-    M_SimplifiedApplication = M_SessionStateList + 1,
+    M_SetKeepJobFlowAliveWhenNoStepsInput = M_SessionStateList + 1,
+    M_SetTerminationProtectionInput = M_SetKeepJobFlowAliveWhenNoStepsInput + 2,
+    M_SetUnhealthyNodeReplacementInput = M_SetTerminationProtectionInput + 2,
+    M_SetVisibleToAllUsersInput = M_SetUnhealthyNodeReplacementInput + 2,
+    M_ShrinkPolicy = M_SetVisibleToAllUsersInput + 2,
+    M_SimpleScalingPolicyConfiguration = M_ShrinkPolicy + 2,
+    M_SimplifiedApplication = M_SimpleScalingPolicyConfiguration + 3,
     M_SimplifiedApplicationList = M_SimplifiedApplication + 2,
-    M_StartNotebookExecutionInput = M_SimplifiedApplicationList + 1,
+    M_SpotProvisioningSpecification = M_SimplifiedApplicationList + 1,
+    M_SpotResizingSpecification = M_SpotProvisioningSpecification + 4,
+    M_StartNotebookExecutionInput = M_SpotResizingSpecification + 2,
     M_StartNotebookExecutionOutput = M_StartNotebookExecutionInput + 12,
     M_StartSessionInput = M_StartNotebookExecutionOutput + 1,
     M_StartSessionOutput = M_StartSessionInput + 8,
-    M_StopNotebookExecutionInput = M_StartSessionOutput + 5,
+    M_Step = M_StartSessionOutput + 5,
+    M_StepAdditionalInfo = M_Step + 9,
+    M_StepConfig = M_StepAdditionalInfo + 2,
+    M_StepConfigList = M_StepConfig + 4,
+    M_StepDetail = M_StepConfigList + 1,
+    M_StepDetailList = M_StepDetail + 2,
+    M_StepExecutionStatusDetail = M_StepDetailList + 1,
+    M_StepIdsList = M_StepExecutionStatusDetail + 5,
+    M_StepMonitoringConfiguration = M_StepIdsList + 1,
+    M_StepStateChangeReason = M_StepMonitoringConfiguration + 1,
+    M_StepStateList = M_StepStateChangeReason + 2,
+    M_StepStatus = M_StepStateList + 1,
+    M_StepSummary = M_StepStatus + 4,
+    M_StepSummaryList = M_StepSummary + 8,
+    M_StepTimeline = M_StepSummaryList + 1,
+    M_StopNotebookExecutionInput = M_StepTimeline + 3,
     M_StringList = M_StopNotebookExecutionInput + 1,
     M_StringMap = M_StringList + 1,
     M_Studio = M_StringMap + 2,
@@ -440,26 +1121,75 @@ enum {
     M_SubnetIdList = M_StudioSummaryList + 1,
     M_SupportedInstanceType = M_SubnetIdList + 1,
     M_SupportedInstanceTypesList = M_SupportedInstanceType + 11,
-    M_Tag = M_SupportedInstanceTypesList + 1,
+    M_SupportedProductConfig = M_SupportedInstanceTypesList + 1,
+    M_SupportedProductsList = M_SupportedProductConfig + 2,
+    M_Tag = M_SupportedProductsList + 1,
     M_TagList = M_Tag + 2,
-    M_TerminateSessionInput = M_TagList + 1,
+    M_TerminateJobFlowsInput = M_TagList + 1,
+    M_TerminateSessionInput = M_TerminateJobFlowsInput + 1,
     M_TerminateSessionOutput = M_TerminateSessionInput + 2,
     M_UpdateStudioInput = M_TerminateSessionOutput + 3,
     M_UpdateStudioSessionMappingInput = M_UpdateStudioInput + 6,
     M_UsernamePassword = M_UpdateStudioSessionMappingInput + 5,
-    M_XmlStringList = M_UsernamePassword + 2,
+    M_VolumeSpecification = M_UsernamePassword + 2,
+    M_XmlStringList = M_VolumeSpecification + 4,
+    M_XmlStringMaxLen256List = M_XmlStringList + 1,
 };
 
 static const struct shape shapes[] = {
     {SHAPE_STRUCTURE},
+    [S_ActionOnFailure] = {SHAPE_STRING, 0, 0, 0, T(TERMINATE_JOB_FLOW_TERMINATE_CLU_92e67364)},
+    [S_AddInstanceFleetInput] = {SHAPE_STRUCTURE, 0, M_AddInstanceFleetInput, 2},
+    [S_AddInstanceFleetOutput] = {SHAPE_STRUCTURE, 0, M_AddInstanceFleetOutput, 3},
+    [S_AddInstanceGroupsInput] = {SHAPE_STRUCTURE, 0, M_AddInstanceGroupsInput, 2},
+    [S_AddInstanceGroupsOutput] = {SHAPE_STRUCTURE, 0, M_AddInstanceGroupsOutput, 3},
+    [S_AddJobFlowStepsInput] = {SHAPE_STRUCTURE, 0, M_AddJobFlowStepsInput, 3},
+    [S_AddJobFlowStepsOutput] = {SHAPE_STRUCTURE, 0, M_AddJobFlowStepsOutput, 1},
+    [S_AddTagsInput] = {SHAPE_STRUCTURE, 0, M_AddTagsInput, 3},
+    [S_AddTagsOutput] = {SHAPE_STRUCTURE},
+    [S_AdjustmentType] = {SHAPE_STRING, 0, 0, 0, T(CHANGE_IN_CAPACITY_PERCENT_CHANG_cc7f83f2)},
+    [S_Application] = {SHAPE_STRUCTURE, 0, M_Application, 4},
+    [S_ApplicationList] = {SHAPE_LIST, 0, M_ApplicationList, 1},
     [S_ArnType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 20, 2048},
     [S_AuthMode] = {SHAPE_STRING, 0, 0, 0, T(SSO_IAM_68fff8c2)},
+    [S_AutoScalingPolicy] = {SHAPE_STRUCTURE, 0, M_AutoScalingPolicy, 2},
+    [S_AutoScalingPolicyDescription] = {SHAPE_STRUCTURE, 0, M_AutoScalingPolicyDescription, 3},
+    [S_AutoScalingPolicyState] = {SHAPE_STRING},
+    [S_AutoScalingPolicyStateChangeReason] = {SHAPE_STRUCTURE, 0, M_AutoScalingPolicyStateChangeReason, 2},
+    [S_AutoScalingPolicyStateChangeReasonCode] = {SHAPE_STRING},
+    [S_AutoScalingPolicyStatus] = {SHAPE_STRUCTURE, 0, M_AutoScalingPolicyStatus, 2},
+    [S_AutoTerminationPolicy] = {SHAPE_STRUCTURE, 0, M_AutoTerminationPolicy, 1},
     [S_BlockPublicAccessConfiguration] = {SHAPE_STRUCTURE, 0, M_BlockPublicAccessConfiguration, 2},
     [S_BlockPublicAccessConfigurationMetadata] = {SHAPE_STRUCTURE, 0, M_BlockPublicAccessConfigurationMetadata, 2},
     [S_Boolean] = {SHAPE_BOOLEAN},
     [S_BooleanObject] = {SHAPE_BOOLEAN},
+    [S_BootstrapActionConfig] = {SHAPE_STRUCTURE, 0, M_BootstrapActionConfig, 2},
+    [S_BootstrapActionConfigList] = {SHAPE_LIST, 0, M_BootstrapActionConfigList, 1},
+    [S_BootstrapActionDetail] = {SHAPE_STRUCTURE, 0, M_BootstrapActionDetail, 1},
+    [S_BootstrapActionDetailList] = {SHAPE_LIST, 0, M_BootstrapActionDetailList, 1},
+    [S_CancelStepsInfo] = {SHAPE_STRUCTURE, 0, M_CancelStepsInfo, 3},
+    [S_CancelStepsInfoList] = {SHAPE_LIST, 0, M_CancelStepsInfoList, 1},
+    [S_CancelStepsInput] = {SHAPE_STRUCTURE, 0, M_CancelStepsInput, 3},
+    [S_CancelStepsOutput] = {SHAPE_STRUCTURE, 0, M_CancelStepsOutput, 1},
+    [S_CancelStepsRequestStatus] = {SHAPE_STRING},
     [S_ClientRequestToken] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 36},
+    [S_CloudWatchAlarmDefinition] = {SHAPE_STRUCTURE, 0, M_CloudWatchAlarmDefinition, 9},
+    [S_CloudWatchLogConfiguration] = {SHAPE_STRUCTURE, 0, M_CloudWatchLogConfiguration, 5},
+    [S_Cluster] = {SHAPE_STRUCTURE, 0, M_Cluster, 39},
     [S_ClusterId] = {SHAPE_STRING, HAS_MAX, 0, 0, 0, 0, 256},
+    [S_ClusterState] = {SHAPE_STRING, 0, 0, 0, T(STARTING_BOOTSTRAPPING_RUNNING_W_bdec9ed0)},
+    [S_ClusterStateChangeReason] = {SHAPE_STRUCTURE, 0, M_ClusterStateChangeReason, 2},
+    [S_ClusterStateChangeReasonCode] = {SHAPE_STRING},
+    [S_ClusterStateList] = {SHAPE_LIST, 0, M_ClusterStateList, 1},
+    [S_ClusterStatus] = {SHAPE_STRUCTURE, 0, M_ClusterStatus, 4},
+    [S_ClusterSummary] = {SHAPE_STRUCTURE, 0, M_ClusterSummary, 6},
+    [S_ClusterSummaryList] = {SHAPE_LIST, 0, M_ClusterSummaryList, 1},
+    [S_ClusterTimeline] = {SHAPE_STRUCTURE, 0, M_ClusterTimeline, 3},
+    [S_Command] = {SHAPE_STRUCTURE, 0, M_Command, 3},
+    [S_CommandList] = {SHAPE_LIST, 0, M_CommandList, 1},
+    [S_ComparisonOperator] = {SHAPE_STRING},
+    [S_ComputeLimits] = {SHAPE_STRUCTURE, 0, M_ComputeLimits, 5},
+    [S_ComputeLimitsUnitType] = {SHAPE_STRING, 0, 0, 0, T(InstanceFleetUnits_Instances_VCP_2fc169f6)},
     [S_Configuration] = {SHAPE_STRUCTURE, 0, M_Configuration, 3},
     [S_ConfigurationList] = {SHAPE_LIST, 0, M_ConfigurationList, 1},
     [S_CreatePersistentAppUIInput] = {SHAPE_STRUCTURE, 0, M_CreatePersistentAppUIInput, 5},
@@ -475,6 +1205,10 @@ static const struct shape shapes[] = {
     [S_DeleteSecurityConfigurationOutput] = {SHAPE_STRUCTURE},
     [S_DeleteStudioInput] = {SHAPE_STRUCTURE, 0, M_DeleteStudioInput, 1},
     [S_DeleteStudioSessionMappingInput] = {SHAPE_STRUCTURE, 0, M_DeleteStudioSessionMappingInput, 4},
+    [S_DescribeClusterInput] = {SHAPE_STRUCTURE, 0, M_DescribeClusterInput, 1},
+    [S_DescribeClusterOutput] = {SHAPE_STRUCTURE, 0, M_DescribeClusterOutput, 1},
+    [S_DescribeJobFlowsInput] = {SHAPE_STRUCTURE, 0, M_DescribeJobFlowsInput, 4},
+    [S_DescribeJobFlowsOutput] = {SHAPE_STRUCTURE, 0, M_DescribeJobFlowsOutput, 1},
     [S_DescribeNotebookExecutionInput] = {SHAPE_STRUCTURE, 0, M_DescribeNotebookExecutionInput, 1},
     [S_DescribeNotebookExecutionOutput] = {SHAPE_STRUCTURE, 0, M_DescribeNotebookExecutionOutput, 1},
     [S_DescribePersistentAppUIInput] = {SHAPE_STRUCTURE, 0, M_DescribePersistentAppUIInput, 1},
@@ -483,17 +1217,37 @@ static const struct shape shapes[] = {
     [S_DescribeReleaseLabelOutput] = {SHAPE_STRUCTURE, 0, M_DescribeReleaseLabelOutput, 4},
     [S_DescribeSecurityConfigurationInput] = {SHAPE_STRUCTURE, 0, M_DescribeSecurityConfigurationInput, 1},
     [S_DescribeSecurityConfigurationOutput] = {SHAPE_STRUCTURE, 0, M_DescribeSecurityConfigurationOutput, 3},
+    [S_DescribeStepInput] = {SHAPE_STRUCTURE, 0, M_DescribeStepInput, 2},
+    [S_DescribeStepOutput] = {SHAPE_STRUCTURE, 0, M_DescribeStepOutput, 1},
     [S_DescribeStudioInput] = {SHAPE_STRUCTURE, 0, M_DescribeStudioInput, 1},
     [S_DescribeStudioOutput] = {SHAPE_STRUCTURE, 0, M_DescribeStudioOutput, 1},
+    [S_EC2InstanceIdsList] = {SHAPE_LIST, 0, M_EC2InstanceIdsList, 1},
+    [S_EC2InstanceIdsToTerminateList] = {SHAPE_LIST, 0, M_EC2InstanceIdsToTerminateList, 1},
     [S_EMRContainersConfig] = {SHAPE_STRUCTURE, 0, M_EMRContainersConfig, 1},
+    [S_EbsBlockDevice] = {SHAPE_STRUCTURE, 0, M_EbsBlockDevice, 2},
+    [S_EbsBlockDeviceConfig] = {SHAPE_STRUCTURE, 0, M_EbsBlockDeviceConfig, 2},
+    [S_EbsBlockDeviceConfigList] = {SHAPE_LIST, 0, M_EbsBlockDeviceConfigList, 1},
+    [S_EbsBlockDeviceList] = {SHAPE_LIST, 0, M_EbsBlockDeviceList, 1},
+    [S_EbsConfiguration] = {SHAPE_STRUCTURE, 0, M_EbsConfiguration, 2},
+    [S_EbsVolume] = {SHAPE_STRUCTURE, 0, M_EbsVolume, 2},
+    [S_EbsVolumeList] = {SHAPE_LIST, 0, M_EbsVolumeList, 1},
+    [S_Ec2InstanceAttributes] = {SHAPE_STRUCTURE, 0, M_Ec2InstanceAttributes, 11},
     [S_EnvironmentVariablesMap] = {SHAPE_MAP, 0, M_EnvironmentVariablesMap, 2},
+    [S_ErrorData] = {SHAPE_LIST, 0, M_ErrorData, 1},
+    [S_ErrorDetail] = {SHAPE_STRUCTURE, 0, M_ErrorDetail, 3},
+    [S_ErrorDetailList] = {SHAPE_LIST, 0, M_ErrorDetailList, 1},
     [S_ExecutionEngineConfig] = {SHAPE_STRUCTURE, 0, M_ExecutionEngineConfig, 4},
     [S_ExecutionEngineType] = {SHAPE_STRING, 0, 0, 0, T(EMR)},
+    [S_FailureDetails] = {SHAPE_STRUCTURE, 0, M_FailureDetails, 3},
     [S_Float] = {SHAPE_DOUBLE},
+    [S_GetAutoTerminationPolicyInput] = {SHAPE_STRUCTURE, 0, M_GetAutoTerminationPolicyInput, 1},
+    [S_GetAutoTerminationPolicyOutput] = {SHAPE_STRUCTURE, 0, M_GetAutoTerminationPolicyOutput, 1},
     [S_GetBlockPublicAccessConfigurationInput] = {SHAPE_STRUCTURE},
     [S_GetBlockPublicAccessConfigurationOutput] = {SHAPE_STRUCTURE, 0, M_GetBlockPublicAccessConfigurationOutput, 2},
     [S_GetClusterSessionCredentialsInput] = {SHAPE_STRUCTURE, 0, M_GetClusterSessionCredentialsInput, 2},
     [S_GetClusterSessionCredentialsOutput] = {SHAPE_STRUCTURE, 0, M_GetClusterSessionCredentialsOutput, 2},
+    [S_GetManagedScalingPolicyInput] = {SHAPE_STRUCTURE, 0, M_GetManagedScalingPolicyInput, 1},
+    [S_GetManagedScalingPolicyOutput] = {SHAPE_STRUCTURE, 0, M_GetManagedScalingPolicyOutput, 1},
     [S_GetOnClusterAppUIPresignedURLInput] = {SHAPE_STRUCTURE, 0, M_GetOnClusterAppUIPresignedURLInput, 5},
     [S_GetOnClusterAppUIPresignedURLOutput] = {SHAPE_STRUCTURE, 0, M_GetOnClusterAppUIPresignedURLOutput, 2},
     [S_GetPersistentAppUIPresignedURLInput] = {SHAPE_STRUCTURE, 0, M_GetPersistentAppUIPresignedURLInput, 5},
@@ -504,10 +1258,80 @@ static const struct shape shapes[] = {
     [S_GetSessionOutput] = {SHAPE_STRUCTURE, 0, M_GetSessionOutput, 1},
     [S_GetStudioSessionMappingInput] = {SHAPE_STRUCTURE, 0, M_GetStudioSessionMappingInput, 4},
     [S_GetStudioSessionMappingOutput] = {SHAPE_STRUCTURE, 0, M_GetStudioSessionMappingOutput, 1},
+    [S_HadoopJarStepConfig] = {SHAPE_STRUCTURE, 0, M_HadoopJarStepConfig, 4},
+    [S_HadoopStepConfig] = {SHAPE_STRUCTURE, 0, M_HadoopStepConfig, 4},
     [S_IAMRoleArn] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 20, 2048},
     [S_IdcUserAssignment] = {SHAPE_STRING, 0, 0, 0, T(REQUIRED_OPTIONAL_25319108)},
     [S_IdentityType] = {SHAPE_STRING, 0, 0, 0, T(USER_GROUP_e04c6884)},
+    [S_Instance] = {SHAPE_STRUCTURE, 0, M_Instance, 12},
+    [S_InstanceCollectionType] = {SHAPE_STRING},
+    [S_InstanceFleet] = {SHAPE_STRUCTURE, 0, M_InstanceFleet, 12},
+    [S_InstanceFleetConfig] = {SHAPE_STRUCTURE, 0, M_InstanceFleetConfig, 8},
+    [S_InstanceFleetConfigList] = {SHAPE_LIST, 0, M_InstanceFleetConfigList, 1},
+    [S_InstanceFleetId] = {SHAPE_STRING, HAS_MAX, 0, 0, 0, 0, 256},
+    [S_InstanceFleetList] = {SHAPE_LIST, 0, M_InstanceFleetList, 1},
+    [S_InstanceFleetModifyConfig] = {SHAPE_STRUCTURE, 0, M_InstanceFleetModifyConfig, 6},
+    [S_InstanceFleetProvisioningSpecifications] = {SHAPE_STRUCTURE, 0, M_InstanceFleetProvisioningSpecifications, 2},
+    [S_InstanceFleetResizingSpecifications] = {SHAPE_STRUCTURE, 0, M_InstanceFleetResizingSpecifications, 2},
+    [S_InstanceFleetState] = {SHAPE_STRING},
+    [S_InstanceFleetStateChangeReason] = {SHAPE_STRUCTURE, 0, M_InstanceFleetStateChangeReason, 2},
+    [S_InstanceFleetStateChangeReasonCode] = {SHAPE_STRING},
+    [S_InstanceFleetStatus] = {SHAPE_STRUCTURE, 0, M_InstanceFleetStatus, 3},
+    [S_InstanceFleetTimeline] = {SHAPE_STRUCTURE, 0, M_InstanceFleetTimeline, 3},
+    [S_InstanceFleetType] = {SHAPE_STRING, 0, 0, 0, T(MASTER_CORE_TASK_a754fc6a)},
+    [S_InstanceGroup] = {SHAPE_STRUCTURE, 0, M_InstanceGroup, 18},
+    [S_InstanceGroupConfig] = {SHAPE_STRUCTURE, 0, M_InstanceGroupConfig, 10},
+    [S_InstanceGroupConfigList] = {SHAPE_LIST, 0, M_InstanceGroupConfigList, 1},
+    [S_InstanceGroupDetail] = {SHAPE_STRUCTURE, 0, M_InstanceGroupDetail, 15},
+    [S_InstanceGroupDetailList] = {SHAPE_LIST, 0, M_InstanceGroupDetailList, 1},
+    [S_InstanceGroupId] = {SHAPE_STRING, HAS_MAX, 0, 0, 0, 0, 256},
+    [S_InstanceGroupIdsList] = {SHAPE_LIST, 0, M_InstanceGroupIdsList, 1},
+    [S_InstanceGroupList] = {SHAPE_LIST, 0, M_InstanceGroupList, 1},
+    [S_InstanceGroupModifyConfig] = {SHAPE_STRUCTURE, 0, M_InstanceGroupModifyConfig, 6},
+    [S_InstanceGroupModifyConfigList] = {SHAPE_LIST, 0, M_InstanceGroupModifyConfigList, 1},
+    [S_InstanceGroupState] = {SHAPE_STRING},
+    [S_InstanceGroupStateChangeReason] = {SHAPE_STRUCTURE, 0, M_InstanceGroupStateChangeReason, 2},
+    [S_InstanceGroupStateChangeReasonCode] = {SHAPE_STRING},
+    [S_InstanceGroupStatus] = {SHAPE_STRUCTURE, 0, M_InstanceGroupStatus, 3},
+    [S_InstanceGroupTimeline] = {SHAPE_STRUCTURE, 0, M_InstanceGroupTimeline, 3},
+    [S_InstanceGroupType] = {SHAPE_STRING, 0, 0, 0, T(MASTER_CORE_TASK_a754fc6a)},
+    [S_InstanceGroupTypeList] = {SHAPE_LIST, 0, M_InstanceGroupTypeList, 1},
+    [S_InstanceId] = {SHAPE_STRING},
+    [S_InstanceList] = {SHAPE_LIST, 0, M_InstanceList, 1},
+    [S_InstanceResizePolicy] = {SHAPE_STRUCTURE, 0, M_InstanceResizePolicy, 3},
+    [S_InstanceRoleType] = {SHAPE_STRING, 0, 0, 0, T(MASTER_CORE_TASK_a754fc6a)},
+    [S_InstanceState] = {SHAPE_STRING, 0, 0, 0, T(AWAITING_FULFILLMENT_PROVISIONIN_5e81d3e4)},
+    [S_InstanceStateChangeReason] = {SHAPE_STRUCTURE, 0, M_InstanceStateChangeReason, 2},
+    [S_InstanceStateChangeReasonCode] = {SHAPE_STRING},
+    [S_InstanceStateList] = {SHAPE_LIST, 0, M_InstanceStateList, 1},
+    [S_InstanceStatus] = {SHAPE_STRUCTURE, 0, M_InstanceStatus, 3},
+    [S_InstanceTimeline] = {SHAPE_STRUCTURE, 0, M_InstanceTimeline, 3},
+    [S_InstanceType] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 256},
+    [S_InstanceTypeConfig] = {SHAPE_STRUCTURE, 0, M_InstanceTypeConfig, 8},
+    [S_InstanceTypeConfigList] = {SHAPE_LIST, 0, M_InstanceTypeConfigList, 1},
+    [S_InstanceTypeSpecification] = {SHAPE_STRUCTURE, 0, M_InstanceTypeSpecification, 9},
+    [S_InstanceTypeSpecificationList] = {SHAPE_LIST, 0, M_InstanceTypeSpecificationList, 1},
     [S_Integer] = {SHAPE_INTEGER},
+    [S_JobFlowDetail] = {SHAPE_STRUCTURE, 0, M_JobFlowDetail, 15},
+    [S_JobFlowDetailList] = {SHAPE_LIST, 0, M_JobFlowDetailList, 1},
+    [S_JobFlowExecutionState] = {SHAPE_STRING, 0, 0, 0, T(STARTING_BOOTSTRAPPING_RUNNING_W_672a2e20)},
+    [S_JobFlowExecutionStateList] = {SHAPE_LIST, 0, M_JobFlowExecutionStateList, 1},
+    [S_JobFlowExecutionStatusDetail] = {SHAPE_STRUCTURE, 0, M_JobFlowExecutionStatusDetail, 6},
+    [S_JobFlowInstancesConfig] = {SHAPE_STRUCTURE, 0, M_JobFlowInstancesConfig, 18},
+    [S_JobFlowInstancesDetail] = {SHAPE_STRUCTURE, 0, M_JobFlowInstancesDetail, 14},
+    [S_KerberosAttributes] = {SHAPE_STRUCTURE, 0, M_KerberosAttributes, 5},
+    [S_KeyValue] = {SHAPE_STRUCTURE, 0, M_KeyValue, 2},
+    [S_KeyValueList] = {SHAPE_LIST, 0, M_KeyValueList, 1},
+    [S_ListBootstrapActionsInput] = {SHAPE_STRUCTURE, 0, M_ListBootstrapActionsInput, 2},
+    [S_ListBootstrapActionsOutput] = {SHAPE_STRUCTURE, 0, M_ListBootstrapActionsOutput, 2},
+    [S_ListClustersInput] = {SHAPE_STRUCTURE, 0, M_ListClustersInput, 4},
+    [S_ListClustersOutput] = {SHAPE_STRUCTURE, 0, M_ListClustersOutput, 2},
+    [S_ListInstanceFleetsInput] = {SHAPE_STRUCTURE, 0, M_ListInstanceFleetsInput, 2},
+    [S_ListInstanceFleetsOutput] = {SHAPE_STRUCTURE, 0, M_ListInstanceFleetsOutput, 2},
+    [S_ListInstanceGroupsInput] = {SHAPE_STRUCTURE, 0, M_ListInstanceGroupsInput, 2},
+    [S_ListInstanceGroupsOutput] = {SHAPE_STRUCTURE, 0, M_ListInstanceGroupsOutput, 2},
+    [S_ListInstancesInput] = {SHAPE_STRUCTURE, 0, M_ListInstancesInput, 7},
+    [S_ListInstancesOutput] = {SHAPE_STRUCTURE, 0, M_ListInstancesOutput, 2},
     [S_ListNotebookExecutionsInput] = {SHAPE_STRUCTURE, 0, M_ListNotebookExecutionsInput, 6},
     [S_ListNotebookExecutionsOutput] = {SHAPE_STRUCTURE, 0, M_ListNotebookExecutionsOutput, 2},
     [S_ListReleaseLabelsInput] = {SHAPE_STRUCTURE, 0, M_ListReleaseLabelsInput, 3},
@@ -516,16 +1340,32 @@ static const struct shape shapes[] = {
     [S_ListSecurityConfigurationsOutput] = {SHAPE_STRUCTURE, 0, M_ListSecurityConfigurationsOutput, 2},
     [S_ListSessionsInput] = {SHAPE_STRUCTURE, 0, M_ListSessionsInput, 4},
     [S_ListSessionsOutput] = {SHAPE_STRUCTURE, 0, M_ListSessionsOutput, 2},
+    [S_ListStepsInput] = {SHAPE_STRUCTURE, 0, M_ListStepsInput, 4},
+    [S_ListStepsOutput] = {SHAPE_STRUCTURE, 0, M_ListStepsOutput, 2},
     [S_ListStudioSessionMappingsInput] = {SHAPE_STRUCTURE, 0, M_ListStudioSessionMappingsInput, 3},
     [S_ListStudioSessionMappingsOutput] = {SHAPE_STRUCTURE, 0, M_ListStudioSessionMappingsOutput, 2},
     [S_ListStudiosInput] = {SHAPE_STRUCTURE, 0, M_ListStudiosInput, 1},
     [S_ListStudiosOutput] = {SHAPE_STRUCTURE, 0, M_ListStudiosOutput, 2},
     [S_ListSupportedInstanceTypesInput] = {SHAPE_STRUCTURE, 0, M_ListSupportedInstanceTypesInput, 2},
     [S_ListSupportedInstanceTypesOutput] = {SHAPE_STRUCTURE, 0, M_ListSupportedInstanceTypesOutput, 2},
+    [S_LogType] = {SHAPE_STRING, 0, 0, 0, T(system_logs_application_logs_per_091e5fbe)},
+    [S_LogTypeMap] = {SHAPE_MAP, 0, M_LogTypeMap, 2},
     [S_LogTypesMap] = {SHAPE_MAP, 0, M_LogTypesMap, 2},
+    [S_LogUploadPolicyValue] = {SHAPE_STRING, 0, 0, 0, T(emr_managed_on_customer_s3only_d_af30007a)},
     [S_Long] = {SHAPE_LONG},
+    [S_ManagedScalingPolicy] = {SHAPE_STRUCTURE, 0, M_ManagedScalingPolicy, 3},
     [S_Marker] = {SHAPE_STRING},
+    [S_MarketType] = {SHAPE_STRING, 0, 0, 0, T(ON_DEMAND_SPOT_48b07a63)},
     [S_MaxResultsNumber] = {SHAPE_INTEGER, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 100},
+    [S_MetricDimension] = {SHAPE_STRUCTURE, 0, M_MetricDimension, 2},
+    [S_MetricDimensionList] = {SHAPE_LIST, 0, M_MetricDimensionList, 1},
+    [S_ModifyClusterInput] = {SHAPE_STRUCTURE, 0, M_ModifyClusterInput, 3},
+    [S_ModifyClusterOutput] = {SHAPE_STRUCTURE, 0, M_ModifyClusterOutput, 2},
+    [S_ModifyInstanceFleetInput] = {SHAPE_STRUCTURE, 0, M_ModifyInstanceFleetInput, 2},
+    [S_ModifyInstanceGroupsInput] = {SHAPE_STRUCTURE, 0, M_ModifyInstanceGroupsInput, 2},
+    [S_MonitoringConfiguration] = {SHAPE_STRUCTURE, 0, M_MonitoringConfiguration, 2},
+    [S_NewSupportedProductsList] = {SHAPE_LIST, 0, M_NewSupportedProductsList, 1},
+    [S_NonNegativeDouble] = {SHAPE_DOUBLE, HAS_MIN, 0, 0, 0, 0.0},
     [S_NotebookExecution] = {SHAPE_STRUCTURE, 0, M_NotebookExecution, 17},
     [S_NotebookExecutionStatus] = {SHAPE_STRING, 0, 0, 0, T(START_PENDING_STARTING_RUNNING_F_43ef737b)},
     [S_NotebookExecutionSummary] = {SHAPE_STRUCTURE, 0, M_NotebookExecutionSummary, 8},
@@ -535,21 +1375,62 @@ static const struct shape shapes[] = {
     [S_OSRelease] = {SHAPE_STRUCTURE, 0, M_OSRelease, 1},
     [S_OSReleaseList] = {SHAPE_LIST, 0, M_OSReleaseList, 1},
     [S_OnClusterAppUIType] = {SHAPE_STRING, 0, 0, 0, T(SparkHistoryServer_YarnTimelineS_b606423f)},
+    [S_OnDemandCapacityReservationOptions] = {SHAPE_STRUCTURE, 0, M_OnDemandCapacityReservationOptions, 3},
+    [S_OnDemandCapacityReservationPreference] = {SHAPE_STRING, 0, 0, 0, T(open_none_9f3c58a3)},
+    [S_OnDemandCapacityReservationUsageStrategy] = {SHAPE_STRING, 0, 0, 0, T(use_capacity_reservations_first_2cb3baa4)},
+    [S_OnDemandProvisioningAllocationStrategy] = {SHAPE_STRING, 0, 0, 0, T(lowest_price_prioritized_a34e7402)},
+    [S_OnDemandProvisioningSpecification] = {SHAPE_STRUCTURE, 0, M_OnDemandProvisioningSpecification, 2},
+    [S_OnDemandResizingSpecification] = {SHAPE_STRUCTURE, 0, M_OnDemandResizingSpecification, 3},
+    [S_OptionalArnType] = {SHAPE_STRING},
     [S_OutputNotebookFormat] = {SHAPE_STRING, 0, 0, 0, T(HTML)},
     [S_OutputNotebookS3LocationForOutput] = {SHAPE_STRUCTURE, 0, M_OutputNotebookS3LocationForOutput, 2},
     [S_OutputNotebookS3LocationFromInput] = {SHAPE_STRUCTURE, 0, M_OutputNotebookS3LocationFromInput, 2},
     [S_PersistentAppUI] = {SHAPE_STRUCTURE, 0, M_PersistentAppUI, 8},
     [S_PersistentAppUIType] = {SHAPE_STRING, 0, 0, 0, T(SHS_TEZ_YTS_3a066a82)},
     [S_PersistentAppUITypeList] = {SHAPE_LIST, 0, M_PersistentAppUITypeList, 1},
+    [S_PlacementGroupConfig] = {SHAPE_STRUCTURE, 0, M_PlacementGroupConfig, 2},
+    [S_PlacementGroupConfigList] = {SHAPE_LIST, 0, M_PlacementGroupConfigList, 1},
+    [S_PlacementGroupStrategy] = {SHAPE_STRING, 0, 0, 0, T(PARTITION_SPREAD_NONE_CLUSTER_bc13b937)},
+    [S_PlacementType] = {SHAPE_STRUCTURE, 0, M_PlacementType, 2},
     [S_Port] = {SHAPE_INTEGER, HAS_MIN | HAS_MAX, 0, 0, 0, -1, 65535},
     [S_PortRange] = {SHAPE_STRUCTURE, 0, M_PortRange, 2},
     [S_PortRanges] = {SHAPE_LIST, 0, M_PortRanges, 1},
     [S_ProfilerType] = {SHAPE_STRING, 0, 0, 0, T(SHS_TEZUI_YTS_474dd4a0)},
+    [S_PutAutoScalingPolicyInput] = {SHAPE_STRUCTURE, 0, M_PutAutoScalingPolicyInput, 3},
+    [S_PutAutoScalingPolicyOutput] = {SHAPE_STRUCTURE, 0, M_PutAutoScalingPolicyOutput, 4},
+    [S_PutAutoTerminationPolicyInput] = {SHAPE_STRUCTURE, 0, M_PutAutoTerminationPolicyInput, 2},
+    [S_PutAutoTerminationPolicyOutput] = {SHAPE_STRUCTURE},
     [S_PutBlockPublicAccessConfigurationInput] = {SHAPE_STRUCTURE, 0, M_PutBlockPublicAccessConfigurationInput, 1},
     [S_PutBlockPublicAccessConfigurationOutput] = {SHAPE_STRUCTURE},
+    [S_PutManagedScalingPolicyInput] = {SHAPE_STRUCTURE, 0, M_PutManagedScalingPolicyInput, 2},
+    [S_PutManagedScalingPolicyOutput] = {SHAPE_STRUCTURE},
+    [S_ReconfigurationType] = {SHAPE_STRING, 0, 0, 0, T(OVERWRITE_MERGE_dd732226)},
     [S_ReleaseLabelFilter] = {SHAPE_STRUCTURE, 0, M_ReleaseLabelFilter, 2},
+    [S_RemoveAutoScalingPolicyInput] = {SHAPE_STRUCTURE, 0, M_RemoveAutoScalingPolicyInput, 2},
+    [S_RemoveAutoScalingPolicyOutput] = {SHAPE_STRUCTURE},
+    [S_RemoveAutoTerminationPolicyInput] = {SHAPE_STRUCTURE, 0, M_RemoveAutoTerminationPolicyInput, 1},
+    [S_RemoveAutoTerminationPolicyOutput] = {SHAPE_STRUCTURE},
+    [S_RemoveManagedScalingPolicyInput] = {SHAPE_STRUCTURE, 0, M_RemoveManagedScalingPolicyInput, 1},
+    [S_RemoveManagedScalingPolicyOutput] = {SHAPE_STRUCTURE},
+    [S_RemoveTagsInput] = {SHAPE_STRUCTURE, 0, M_RemoveTagsInput, 3},
+    [S_RemoveTagsOutput] = {SHAPE_STRUCTURE},
+    [S_RepoUpgradeOnBoot] = {SHAPE_STRING, 0, 0, 0, T(SECURITY_NONE_1578cb00)},
+    [S_ResourceId] = {SHAPE_STRING},
+    [S_RunJobFlowInput] = {SHAPE_STRUCTURE, 0, M_RunJobFlowInput, 35},
+    [S_RunJobFlowOutput] = {SHAPE_STRUCTURE, 0, M_RunJobFlowOutput, 2},
+    [S_S3LoggingConfiguration] = {SHAPE_STRUCTURE, 0, M_S3LoggingConfiguration, 1},
+    [S_S3MonitoringConfiguration] = {SHAPE_STRUCTURE, 0, M_S3MonitoringConfiguration, 2},
+    [S_ScaleDownBehavior] = {SHAPE_STRING, 0, 0, 0, T(TERMINATE_AT_INSTANCE_HOUR_TERMI_4a3dd514)},
+    [S_ScalingAction] = {SHAPE_STRUCTURE, 0, M_ScalingAction, 2},
+    [S_ScalingConstraints] = {SHAPE_STRUCTURE, 0, M_ScalingConstraints, 2},
+    [S_ScalingRule] = {SHAPE_STRUCTURE, 0, M_ScalingRule, 4},
+    [S_ScalingRuleList] = {SHAPE_LIST, 0, M_ScalingRuleList, 1},
+    [S_ScalingStrategy] = {SHAPE_STRING, 0, 0, 0, T(DEFAULT_ADVANCED_a695bb7e)},
+    [S_ScalingTrigger] = {SHAPE_STRUCTURE, 0, M_ScalingTrigger, 1},
+    [S_ScriptBootstrapActionConfig] = {SHAPE_STRUCTURE, 0, M_ScriptBootstrapActionConfig, 2},
     [S_SecurityConfigurationList] = {SHAPE_LIST, 0, M_SecurityConfigurationList, 1},
     [S_SecurityConfigurationSummary] = {SHAPE_STRUCTURE, 0, M_SecurityConfigurationSummary, 2},
+    [S_SecurityGroupsList] = {SHAPE_LIST, 0, M_SecurityGroupsList, 1},
     [S_SensitiveString] = {SHAPE_STRING, SENSITIVE},
     [S_Session] = {SHAPE_STRUCTURE, 0, M_Session, 19},
     [S_SessionCloudWatchLoggingConfiguration] = {SHAPE_STRUCTURE, 0, M_SessionCloudWatchLoggingConfiguration, 5},
@@ -563,12 +1444,43 @@ static const struct shape shapes[] = {
     [S_SessionS3LoggingConfiguration] = {SHAPE_STRUCTURE, 0, M_SessionS3LoggingConfiguration, 4},
     [S_SessionState] = {SHAPE_STRING, 0, 0, 0, T(SUBMITTED_STARTING_STARTED_IDLE__7c924eb7)},
     [S_SessionStateList] = {SHAPE_LIST, 0, M_SessionStateList, 1},
+    [S_SetKeepJobFlowAliveWhenNoStepsInput] = {SHAPE_STRUCTURE, 0, M_SetKeepJobFlowAliveWhenNoStepsInput, 2},
+    [S_SetTerminationProtectionInput] = {SHAPE_STRUCTURE, 0, M_SetTerminationProtectionInput, 2},
+    [S_SetUnhealthyNodeReplacementInput] = {SHAPE_STRUCTURE, 0, M_SetUnhealthyNodeReplacementInput, 2},
+    [S_SetVisibleToAllUsersInput] = {SHAPE_STRUCTURE, 0, M_SetVisibleToAllUsersInput, 2},
+    [S_ShrinkPolicy] = {SHAPE_STRUCTURE, 0, M_ShrinkPolicy, 2},
+    [S_SimpleScalingPolicyConfiguration] = {SHAPE_STRUCTURE, 0, M_SimpleScalingPolicyConfiguration, 3},
     [S_SimplifiedApplication] = {SHAPE_STRUCTURE, 0, M_SimplifiedApplication, 2},
     [S_SimplifiedApplicationList] = {SHAPE_LIST, 0, M_SimplifiedApplicationList, 1},
+    [S_SpotProvisioningAllocationStrategy] = {SHAPE_STRING, 0, 0, 0, T(capacity_optimized_price_capacit_e4d329c1)},
+    [S_SpotProvisioningSpecification] = {SHAPE_STRUCTURE, 0, M_SpotProvisioningSpecification, 4},
+    [S_SpotProvisioningTimeoutAction] = {SHAPE_STRING, 0, 0, 0, T(SWITCH_TO_ON_DEMAND_TERMINATE_CL_4a835541)},
+    [S_SpotResizingSpecification] = {SHAPE_STRUCTURE, 0, M_SpotResizingSpecification, 2},
     [S_StartNotebookExecutionInput] = {SHAPE_STRUCTURE, 0, M_StartNotebookExecutionInput, 12},
     [S_StartNotebookExecutionOutput] = {SHAPE_STRUCTURE, 0, M_StartNotebookExecutionOutput, 1},
     [S_StartSessionInput] = {SHAPE_STRUCTURE, 0, M_StartSessionInput, 8},
     [S_StartSessionOutput] = {SHAPE_STRUCTURE, 0, M_StartSessionOutput, 5},
+    [S_Statistic] = {SHAPE_STRING, 0, 0, 0, T(SAMPLE_COUNT_AVERAGE_SUM_MINIMUM_1983eeac)},
+    [S_Step] = {SHAPE_STRUCTURE, 0, M_Step, 9},
+    [S_StepAdditionalInfo] = {SHAPE_STRUCTURE, 0, M_StepAdditionalInfo, 2},
+    [S_StepCancellationOption] = {SHAPE_STRING, 0, 0, 0, T(SEND_INTERRUPT_TERMINATE_PROCESS_e0d8e78b)},
+    [S_StepConfig] = {SHAPE_STRUCTURE, 0, M_StepConfig, 4},
+    [S_StepConfigList] = {SHAPE_LIST, 0, M_StepConfigList, 1},
+    [S_StepDetail] = {SHAPE_STRUCTURE, 0, M_StepDetail, 2},
+    [S_StepDetailList] = {SHAPE_LIST, 0, M_StepDetailList, 1},
+    [S_StepExecutionState] = {SHAPE_STRING},
+    [S_StepExecutionStatusDetail] = {SHAPE_STRUCTURE, 0, M_StepExecutionStatusDetail, 5},
+    [S_StepId] = {SHAPE_STRING},
+    [S_StepIdsList] = {SHAPE_LIST, 0, M_StepIdsList, 1},
+    [S_StepMonitoringConfiguration] = {SHAPE_STRUCTURE, 0, M_StepMonitoringConfiguration, 1},
+    [S_StepState] = {SHAPE_STRING, 0, 0, 0, T(PENDING_CANCEL_PENDING_RUNNING_C_773bf6f1)},
+    [S_StepStateChangeReason] = {SHAPE_STRUCTURE, 0, M_StepStateChangeReason, 2},
+    [S_StepStateChangeReasonCode] = {SHAPE_STRING},
+    [S_StepStateList] = {SHAPE_LIST, 0, M_StepStateList, 1},
+    [S_StepStatus] = {SHAPE_STRUCTURE, 0, M_StepStatus, 4},
+    [S_StepSummary] = {SHAPE_STRUCTURE, 0, M_StepSummary, 8},
+    [S_StepSummaryList] = {SHAPE_LIST, 0, M_StepSummaryList, 1},
+    [S_StepTimeline] = {SHAPE_STRUCTURE, 0, M_StepTimeline, 3},
     [S_StopNotebookExecutionInput] = {SHAPE_STRUCTURE, 0, M_StopNotebookExecutionInput, 1},
     [S_String] = {SHAPE_STRING},
     [S_StringList] = {SHAPE_LIST, 0, M_StringList, 1},
@@ -579,27 +1491,194 @@ static const struct shape shapes[] = {
     [S_SubnetIdList] = {SHAPE_LIST, 0, M_SubnetIdList, 1},
     [S_SupportedInstanceType] = {SHAPE_STRUCTURE, 0, M_SupportedInstanceType, 11},
     [S_SupportedInstanceTypesList] = {SHAPE_LIST, 0, M_SupportedInstanceTypesList, 1},
+    [S_SupportedProductConfig] = {SHAPE_STRUCTURE, 0, M_SupportedProductConfig, 2},
+    [S_SupportedProductsList] = {SHAPE_LIST, 0, M_SupportedProductsList, 1},
     [S_Tag] = {SHAPE_STRUCTURE, 0, M_Tag, 2},
     [S_TagList] = {SHAPE_LIST, 0, M_TagList, 1},
+    [S_TerminateJobFlowsInput] = {SHAPE_STRUCTURE, 0, M_TerminateJobFlowsInput, 1},
     [S_TerminateSessionInput] = {SHAPE_STRUCTURE, 0, M_TerminateSessionInput, 2},
     [S_TerminateSessionOutput] = {SHAPE_STRUCTURE, 0, M_TerminateSessionOutput, 3},
+    [S_ThroughputVal] = {SHAPE_INTEGER, HAS_MIN},
+    [S_Unit] = {SHAPE_STRING, 0, 0, 0, T(NONE_SECONDS_MICRO_SECONDS_MILLI_72b5ed19)},
     [S_UpdateStudioInput] = {SHAPE_STRUCTURE, 0, M_UpdateStudioInput, 6},
     [S_UpdateStudioSessionMappingInput] = {SHAPE_STRUCTURE, 0, M_UpdateStudioSessionMappingInput, 5},
     [S_UriString] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 10280},
     [S_UsernamePassword] = {SHAPE_STRUCTURE, SENSITIVE, M_UsernamePassword, 2},
+    [S_UtilizationPerformanceIndexInteger] = {SHAPE_INTEGER, HAS_MIN | HAS_MAX, 0, 0, 0, 1, 100},
+    [S_VolumeSpecification] = {SHAPE_STRUCTURE, 0, M_VolumeSpecification, 4},
+    [S_WholeNumber] = {SHAPE_INTEGER, HAS_MIN},
     [S_XmlString] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 0, 10280},
     [S_XmlStringList] = {SHAPE_LIST, 0, M_XmlStringList, 1},
     [S_XmlStringMaxLen256] = {SHAPE_STRING, HAS_MIN | HAS_MAX, 0, 0, 0, 0, 256},
+    [S_XmlStringMaxLen256List] = {SHAPE_LIST, 0, M_XmlStringMaxLen256List, 1},
 };
 
 static const struct member members[] = {
     {0},
+    [M_AddInstanceFleetInput] =
+    {T(ClusterId), T(ClusterId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(InstanceFleet), T(InstanceFleet), 0, S_InstanceFleetConfig, IN_BODY, REQUIRED},
+    [M_AddInstanceFleetOutput] =
+    {T(ClusterId), T(ClusterId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(InstanceFleetId), T(InstanceFleetId), 0, S_InstanceFleetId, IN_BODY},
+    {T(ClusterArn), T(ClusterArn), 0, S_ArnType, IN_BODY},
+    [M_AddInstanceGroupsInput] =
+    {T(InstanceGroups), T(InstanceGroups), 0, S_InstanceGroupConfigList, IN_BODY, REQUIRED},
+    {T(JobFlowId), T(JobFlowId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    [M_AddInstanceGroupsOutput] =
+    {T(JobFlowId), T(JobFlowId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(InstanceGroupIds), T(InstanceGroupIds), 0, S_InstanceGroupIdsList, IN_BODY},
+    {T(ClusterArn), T(ClusterArn), 0, S_ArnType, IN_BODY},
+    [M_AddJobFlowStepsInput] =
+    {T(JobFlowId), T(JobFlowId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(Steps), T(Steps), 0, S_StepConfigList, IN_BODY, REQUIRED},
+    {T(ExecutionRoleArn), T(ExecutionRoleArn), 0, S_ArnType, IN_BODY},
+    [M_AddJobFlowStepsOutput] =
+    {T(StepIds), T(StepIds), 0, S_StepIdsList, IN_BODY},
+    [M_AddTagsInput] =
+    {T(ResourceId), T(ResourceId), 0, S_ResourceId, IN_BODY, REQUIRED},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY, REQUIRED},
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY},
+    [M_Application] =
+    {T(Name), T(Name), 0, S_String, IN_BODY},
+    {T(Version), T(Version), 0, S_String, IN_BODY},
+    {T(Args), T(Args), 0, S_StringList, IN_BODY},
+    {T(AdditionalInfo), T(AdditionalInfo), 0, S_StringMap, IN_BODY},
+    [M_ApplicationList] =
+    {T(member), T(member), 0, S_Application, IN_BODY},
+    [M_AutoScalingPolicy] =
+    {T(Constraints), T(Constraints), 0, S_ScalingConstraints, IN_BODY, REQUIRED},
+    {T(Rules), T(Rules), 0, S_ScalingRuleList, IN_BODY, REQUIRED},
+    [M_AutoScalingPolicyDescription] =
+    {T(Status), T(Status), 0, S_AutoScalingPolicyStatus, IN_BODY},
+    {T(Constraints), T(Constraints), 0, S_ScalingConstraints, IN_BODY},
+    {T(Rules), T(Rules), 0, S_ScalingRuleList, IN_BODY},
+    [M_AutoScalingPolicyStateChangeReason] =
+    {T(Code), T(Code), 0, S_AutoScalingPolicyStateChangeReasonCode, IN_BODY},
+    {T(Message), T(Message), 0, S_String, IN_BODY},
+    [M_AutoScalingPolicyStatus] =
+    {T(State), T(State), 0, S_AutoScalingPolicyState, IN_BODY},
+    {T(StateChangeReason), T(StateChangeReason), 0, S_AutoScalingPolicyStateChangeReason, IN_BODY},
+    [M_AutoTerminationPolicy] =
+    {T(IdleTimeout), T(IdleTimeout), 0, S_Long, IN_BODY},
     [M_BlockPublicAccessConfiguration] =
     {T(BlockPublicSecurityGroupRules), T(BlockPublicSecurityGroupRules), 0, S_Boolean, IN_BODY, REQUIRED},
     {T(PermittedPublicSecurityGroupRuleRanges), T(PermittedPublicSecurityGroupRuleRanges), 0, S_PortRanges, IN_BODY},
     [M_BlockPublicAccessConfigurationMetadata] =
     {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
     {T(CreatedByArn), T(CreatedByArn), 0, S_ArnType, IN_BODY},
+    [M_BootstrapActionConfig] =
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(ScriptBootstrapAction), T(ScriptBootstrapAction), 0, S_ScriptBootstrapActionConfig, IN_BODY, REQUIRED},
+    [M_BootstrapActionConfigList] =
+    {T(member), T(member), 0, S_BootstrapActionConfig, IN_BODY},
+    [M_BootstrapActionDetail] =
+    {T(BootstrapActionConfig), T(BootstrapActionConfig), 0, S_BootstrapActionConfig, IN_BODY},
+    [M_BootstrapActionDetailList] =
+    {T(member), T(member), 0, S_BootstrapActionDetail, IN_BODY},
+    [M_CancelStepsInfo] =
+    {T(StepId), T(StepId), 0, S_StepId, IN_BODY},
+    {T(Status), T(Status), 0, S_CancelStepsRequestStatus, IN_BODY},
+    {T(Reason), T(Reason), 0, S_String, IN_BODY},
+    [M_CancelStepsInfoList] =
+    {T(member), T(member), 0, S_CancelStepsInfo, IN_BODY},
+    [M_CancelStepsInput] =
+    {T(ClusterId), T(ClusterId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(StepIds), T(StepIds), 0, S_StepIdsList, IN_BODY, REQUIRED},
+    {T(StepCancellationOption), T(StepCancellationOption), 0, S_StepCancellationOption, IN_BODY},
+    [M_CancelStepsOutput] =
+    {T(CancelStepsInfoList), T(CancelStepsInfoList), 0, S_CancelStepsInfoList, IN_BODY},
+    [M_CloudWatchAlarmDefinition] =
+    {T(ComparisonOperator), T(ComparisonOperator), 0, S_ComparisonOperator, IN_BODY, REQUIRED},
+    {T(EvaluationPeriods), T(EvaluationPeriods), 0, S_Integer, IN_BODY},
+    {T(MetricName), T(MetricName), 0, S_String, IN_BODY, REQUIRED},
+    {T(Namespace), T(Namespace), 0, S_String, IN_BODY},
+    {T(Period), T(Period), 0, S_Integer, IN_BODY, REQUIRED},
+    {T(Statistic), T(Statistic), 0, S_Statistic, IN_BODY},
+    {T(Threshold), T(Threshold), 0, S_NonNegativeDouble, IN_BODY, REQUIRED},
+    {T(Unit), T(Unit), 0, S_Unit, IN_BODY},
+    {T(Dimensions), T(Dimensions), 0, S_MetricDimensionList, IN_BODY},
+    [M_CloudWatchLogConfiguration] =
+    {T(Enabled), T(Enabled), 0, S_Boolean, IN_BODY, REQUIRED},
+    {T(LogGroupName), T(LogGroupName), 0, S_XmlString, IN_BODY},
+    {T(LogStreamNamePrefix), T(LogStreamNamePrefix), 0, S_XmlString, IN_BODY},
+    {T(EncryptionKeyArn), T(EncryptionKeyArn), 0, S_XmlString, IN_BODY},
+    {T(LogTypes), T(LogTypes), 0, S_LogTypesMap, IN_BODY},
+    [M_Cluster] =
+    {T(Id), T(Id), 0, S_ClusterId, IN_BODY},
+    {T(Name), T(Name), 0, S_String, IN_BODY},
+    {T(Status), T(Status), 0, S_ClusterStatus, IN_BODY},
+    {T(Ec2InstanceAttributes), T(Ec2InstanceAttributes), 0, S_Ec2InstanceAttributes, IN_BODY},
+    {T(InstanceCollectionType), T(InstanceCollectionType), 0, S_InstanceCollectionType, IN_BODY},
+    {T(LogUri), T(LogUri), 0, S_String, IN_BODY},
+    {T(LogEncryptionKmsKeyId), T(LogEncryptionKmsKeyId), 0, S_String, IN_BODY},
+    {T(RequestedAmiVersion), T(RequestedAmiVersion), 0, S_String, IN_BODY},
+    {T(RunningAmiVersion), T(RunningAmiVersion), 0, S_String, IN_BODY},
+    {T(ReleaseLabel), T(ReleaseLabel), 0, S_String, IN_BODY},
+    {T(AutoTerminate), T(AutoTerminate), 0, S_Boolean, IN_BODY},
+    {T(TerminationProtected), T(TerminationProtected), 0, S_Boolean, IN_BODY},
+    {T(UnhealthyNodeReplacement), T(UnhealthyNodeReplacement), 0, S_BooleanObject, IN_BODY},
+    {T(VisibleToAllUsers), T(VisibleToAllUsers), 0, S_Boolean, IN_BODY},
+    {T(Applications), T(Applications), 0, S_ApplicationList, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    {T(ServiceRole), T(ServiceRole), 0, S_String, IN_BODY},
+    {T(NormalizedInstanceHours), T(NormalizedInstanceHours), 0, S_Integer, IN_BODY},
+    {T(MasterPublicDnsName), T(MasterPublicDnsName), 0, S_String, IN_BODY},
+    {T(Configurations), T(Configurations), 0, S_ConfigurationList, IN_BODY},
+    {T(SecurityConfiguration), T(SecurityConfiguration), 0, S_XmlString, IN_BODY},
+    {T(AutoScalingRole), T(AutoScalingRole), 0, S_XmlString, IN_BODY},
+    {T(ScaleDownBehavior), T(ScaleDownBehavior), 0, S_ScaleDownBehavior, IN_BODY},
+    {T(CustomAmiId), T(CustomAmiId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(EbsRootVolumeSize), T(EbsRootVolumeSize), 0, S_Integer, IN_BODY},
+    {T(RepoUpgradeOnBoot), T(RepoUpgradeOnBoot), 0, S_RepoUpgradeOnBoot, IN_BODY},
+    {T(KerberosAttributes), T(KerberosAttributes), 0, S_KerberosAttributes, IN_BODY},
+    {T(ClusterArn), T(ClusterArn), 0, S_ArnType, IN_BODY},
+    {T(OutpostArn), T(OutpostArn), 0, S_OptionalArnType, IN_BODY},
+    {T(StepConcurrencyLevel), T(StepConcurrencyLevel), 0, S_Integer, IN_BODY},
+    {T(PlacementGroups), T(PlacementGroups), 0, S_PlacementGroupConfigList, IN_BODY},
+    {T(OSReleaseLabel), T(OSReleaseLabel), 0, S_String, IN_BODY},
+    {T(EbsRootVolumeIops), T(EbsRootVolumeIops), 0, S_Integer, IN_BODY},
+    {T(EbsRootVolumeThroughput), T(EbsRootVolumeThroughput), 0, S_Integer, IN_BODY},
+    {T(ExtendedSupport), T(ExtendedSupport), 0, S_BooleanObject, IN_BODY},
+    {T(MonitoringConfiguration), T(MonitoringConfiguration), 0, S_MonitoringConfiguration, IN_BODY},
+    {T(SessionEnabled), T(SessionEnabled), 0, S_BooleanObject, IN_BODY},
+    {T(StepExecutionMode), T(StepExecutionMode), 0, S_String, IN_BODY},
+    {T(SystemLogUploadDisabled), T(SystemLogUploadDisabled), 0, S_Boolean, IN_BODY},
+    [M_ClusterStateChangeReason] =
+    {T(Code), T(Code), 0, S_ClusterStateChangeReasonCode, IN_BODY},
+    {T(Message), T(Message), 0, S_String, IN_BODY},
+    [M_ClusterStateList] =
+    {T(member), T(member), 0, S_ClusterState, IN_BODY},
+    [M_ClusterStatus] =
+    {T(State), T(State), 0, S_ClusterState, IN_BODY},
+    {T(StateChangeReason), T(StateChangeReason), 0, S_ClusterStateChangeReason, IN_BODY},
+    {T(Timeline), T(Timeline), 0, S_ClusterTimeline, IN_BODY},
+    {T(ErrorDetails), T(ErrorDetails), 0, S_ErrorDetailList, IN_BODY},
+    [M_ClusterSummary] =
+    {T(Id), T(Id), 0, S_ClusterId, IN_BODY},
+    {T(Name), T(Name), 0, S_String, IN_BODY},
+    {T(Status), T(Status), 0, S_ClusterStatus, IN_BODY},
+    {T(NormalizedInstanceHours), T(NormalizedInstanceHours), 0, S_Integer, IN_BODY},
+    {T(ClusterArn), T(ClusterArn), 0, S_ArnType, IN_BODY},
+    {T(OutpostArn), T(OutpostArn), 0, S_OptionalArnType, IN_BODY},
+    [M_ClusterSummaryList] =
+    {T(member), T(member), 0, S_ClusterSummary, IN_BODY},
+    [M_ClusterTimeline] =
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    {T(ReadyDateTime), T(ReadyDateTime), 0, S_Date, IN_BODY},
+    {T(EndDateTime), T(EndDateTime), 0, S_Date, IN_BODY},
+    [M_Command] =
+    {T(Name), T(Name), 0, S_String, IN_BODY},
+    {T(ScriptPath), T(ScriptPath), 0, S_String, IN_BODY},
+    {T(Args), T(Args), 0, S_StringList, IN_BODY},
+    [M_CommandList] =
+    {T(member), T(member), 0, S_Command, IN_BODY},
+    [M_ComputeLimits] =
+    {T(UnitType), T(UnitType), 0, S_ComputeLimitsUnitType, IN_BODY, REQUIRED},
+    {T(MinimumCapacityUnits), T(MinimumCapacityUnits), 0, S_Integer, IN_BODY, REQUIRED},
+    {T(MaximumCapacityUnits), T(MaximumCapacityUnits), 0, S_Integer, IN_BODY, REQUIRED},
+    {T(MaximumOnDemandCapacityUnits), T(MaximumOnDemandCapacityUnits), 0, S_Integer, IN_BODY},
+    {T(MaximumCoreCapacityUnits), T(MaximumCoreCapacityUnits), 0, S_Integer, IN_BODY},
     [M_Configuration] =
     {T(Classification), T(Classification), 0, S_String, IN_BODY},
     {T(Configurations), T(Configurations), 0, S_ConfigurationList, IN_BODY},
@@ -659,6 +1738,17 @@ static const struct member members[] = {
     {T(IdentityId), T(IdentityId), 0, S_XmlStringMaxLen256, IN_BODY},
     {T(IdentityName), T(IdentityName), 0, S_XmlStringMaxLen256, IN_BODY},
     {T(IdentityType), T(IdentityType), 0, S_IdentityType, IN_BODY, REQUIRED},
+    [M_DescribeClusterInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    [M_DescribeClusterOutput] =
+    {T(Cluster), T(Cluster), 0, S_Cluster, IN_BODY},
+    [M_DescribeJobFlowsInput] =
+    {T(CreatedAfter), T(CreatedAfter), 0, S_Date, IN_BODY},
+    {T(CreatedBefore), T(CreatedBefore), 0, S_Date, IN_BODY},
+    {T(JobFlowIds), T(JobFlowIds), 0, S_XmlStringList, IN_BODY},
+    {T(JobFlowStates), T(JobFlowStates), 0, S_JobFlowExecutionStateList, IN_BODY},
+    [M_DescribeJobFlowsOutput] =
+    {T(JobFlows), T(JobFlows), 0, S_JobFlowDetailList, IN_BODY},
     [M_DescribeNotebookExecutionInput] =
     {T(NotebookExecutionId), T(NotebookExecutionId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
     [M_DescribeNotebookExecutionOutput] =
@@ -682,20 +1772,75 @@ static const struct member members[] = {
     {T(Name), T(Name), 0, S_XmlString, IN_BODY},
     {T(SecurityConfiguration), T(SecurityConfiguration), 0, S_String, IN_BODY},
     {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    [M_DescribeStepInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(StepId), T(StepId), 0, S_StepId, IN_BODY, REQUIRED},
+    [M_DescribeStepOutput] =
+    {T(Step), T(Step), 0, S_Step, IN_BODY},
     [M_DescribeStudioInput] =
     {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
     [M_DescribeStudioOutput] =
     {T(Studio), T(Studio), 0, S_Studio, IN_BODY},
+    [M_EC2InstanceIdsList] =
+    {T(member), T(member), 0, S_InstanceId, IN_BODY},
+    [M_EC2InstanceIdsToTerminateList] =
+    {T(member), T(member), 0, S_InstanceId, IN_BODY},
     [M_EMRContainersConfig] =
     {T(JobRunId), T(JobRunId), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_EbsBlockDevice] =
+    {T(VolumeSpecification), T(VolumeSpecification), 0, S_VolumeSpecification, IN_BODY},
+    {T(Device), T(Device), 0, S_String, IN_BODY},
+    [M_EbsBlockDeviceConfig] =
+    {T(VolumeSpecification), T(VolumeSpecification), 0, S_VolumeSpecification, IN_BODY, REQUIRED},
+    {T(VolumesPerInstance), T(VolumesPerInstance), 0, S_Integer, IN_BODY},
+    [M_EbsBlockDeviceConfigList] =
+    {T(member), T(member), 0, S_EbsBlockDeviceConfig, IN_BODY},
+    [M_EbsBlockDeviceList] =
+    {T(member), T(member), 0, S_EbsBlockDevice, IN_BODY},
+    [M_EbsConfiguration] =
+    {T(EbsBlockDeviceConfigs), T(EbsBlockDeviceConfigs), 0, S_EbsBlockDeviceConfigList, IN_BODY},
+    {T(EbsOptimized), T(EbsOptimized), 0, S_BooleanObject, IN_BODY},
+    [M_EbsVolume] =
+    {T(Device), T(Device), 0, S_String, IN_BODY},
+    {T(VolumeId), T(VolumeId), 0, S_String, IN_BODY},
+    [M_EbsVolumeList] =
+    {T(member), T(member), 0, S_EbsVolume, IN_BODY},
+    [M_Ec2InstanceAttributes] =
+    {T(Ec2KeyName), T(Ec2KeyName), 0, S_String, IN_BODY},
+    {T(Ec2SubnetId), T(Ec2SubnetId), 0, S_String, IN_BODY},
+    {T(RequestedEc2SubnetIds), T(RequestedEc2SubnetIds), 0, S_XmlStringMaxLen256List, IN_BODY},
+    {T(Ec2AvailabilityZone), T(Ec2AvailabilityZone), 0, S_String, IN_BODY},
+    {T(RequestedEc2AvailabilityZones), T(RequestedEc2AvailabilityZones), 0, S_XmlStringMaxLen256List, IN_BODY},
+    {T(IamInstanceProfile), T(IamInstanceProfile), 0, S_String, IN_BODY},
+    {T(EmrManagedMasterSecurityGroup), T(EmrManagedMasterSecurityGroup), 0, S_String, IN_BODY},
+    {T(EmrManagedSlaveSecurityGroup), T(EmrManagedSlaveSecurityGroup), 0, S_String, IN_BODY},
+    {T(ServiceAccessSecurityGroup), T(ServiceAccessSecurityGroup), 0, S_String, IN_BODY},
+    {T(AdditionalMasterSecurityGroups), T(AdditionalMasterSecurityGroups), 0, S_StringList, IN_BODY},
+    {T(AdditionalSlaveSecurityGroups), T(AdditionalSlaveSecurityGroups), 0, S_StringList, IN_BODY},
     [M_EnvironmentVariablesMap] =
     {T(key), T(key), 0, S_XmlStringMaxLen256, IN_BODY},
     {T(value), T(value), 0, S_XmlString, IN_BODY},
+    [M_ErrorData] =
+    {T(member), T(member), 0, S_StringMap, IN_BODY},
+    [M_ErrorDetail] =
+    {T(ErrorCode), T(ErrorCode), 0, S_String, IN_BODY},
+    {T(ErrorData), T(ErrorData), 0, S_ErrorData, IN_BODY},
+    {T(ErrorMessage), T(ErrorMessage), 0, S_String, IN_BODY},
+    [M_ErrorDetailList] =
+    {T(member), T(member), 0, S_ErrorDetail, IN_BODY},
     [M_ExecutionEngineConfig] =
     {T(Id), T(Id), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
     {T(Type), T(Type), 0, S_ExecutionEngineType, IN_BODY},
     {T(MasterInstanceSecurityGroupId), T(MasterInstanceSecurityGroupId), 0, S_XmlStringMaxLen256, IN_BODY},
     {T(ExecutionRoleArn), T(ExecutionRoleArn), 0, S_IAMRoleArn, IN_BODY},
+    [M_FailureDetails] =
+    {T(Reason), T(Reason), 0, S_String, IN_BODY},
+    {T(Message), T(Message), 0, S_String, IN_BODY},
+    {T(LogFile), T(LogFile), 0, S_String, IN_BODY},
+    [M_GetAutoTerminationPolicyInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    [M_GetAutoTerminationPolicyOutput] =
+    {T(AutoTerminationPolicy), T(AutoTerminationPolicy), 0, S_AutoTerminationPolicy, IN_BODY},
     [M_GetBlockPublicAccessConfigurationOutput] =
     {T(BlockPublicAccessConfiguration), T(BlockPublicAccessConfiguration), 0, S_BlockPublicAccessConfiguration, IN_BODY},
     {T(BlockPublicAccessConfigurationMetadata), T(BlockPublicAccessConfigurationMetadata), 0, S_BlockPublicAccessConfigurationMetadata, IN_BODY},
@@ -705,6 +1850,10 @@ static const struct member members[] = {
     [M_GetClusterSessionCredentialsOutput] =
     {T(Credentials), T(Credentials), 0, S_Credentials, IN_BODY},
     {T(ExpiresAt), T(ExpiresAt), 0, S_Date, IN_BODY},
+    [M_GetManagedScalingPolicyInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    [M_GetManagedScalingPolicyOutput] =
+    {T(ManagedScalingPolicy), T(ManagedScalingPolicy), 0, S_ManagedScalingPolicy, IN_BODY},
     [M_GetOnClusterAppUIPresignedURLInput] =
     {T(ClusterId), T(ClusterId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
     {T(OnClusterAppUIType), T(OnClusterAppUIType), 0, S_OnClusterAppUIType, IN_BODY},
@@ -743,6 +1892,306 @@ static const struct member members[] = {
     {T(IdentityType), T(IdentityType), 0, S_IdentityType, IN_BODY, REQUIRED},
     [M_GetStudioSessionMappingOutput] =
     {T(SessionMapping), T(SessionMapping), 0, S_SessionMappingDetail, IN_BODY},
+    [M_HadoopJarStepConfig] =
+    {T(Properties), T(Properties), 0, S_KeyValueList, IN_BODY},
+    {T(Jar), T(Jar), 0, S_XmlString, IN_BODY, REQUIRED},
+    {T(MainClass), T(MainClass), 0, S_XmlString, IN_BODY},
+    {T(Args), T(Args), 0, S_XmlStringList, IN_BODY},
+    [M_HadoopStepConfig] =
+    {T(Jar), T(Jar), 0, S_String, IN_BODY},
+    {T(Properties), T(Properties), 0, S_StringMap, IN_BODY},
+    {T(MainClass), T(MainClass), 0, S_String, IN_BODY},
+    {T(Args), T(Args), 0, S_StringList, IN_BODY},
+    [M_Instance] =
+    {T(Id), T(Id), 0, S_InstanceId, IN_BODY},
+    {T(Ec2InstanceId), T(Ec2InstanceId), 0, S_InstanceId, IN_BODY},
+    {T(PublicDnsName), T(PublicDnsName), 0, S_String, IN_BODY},
+    {T(PublicIpAddress), T(PublicIpAddress), 0, S_String, IN_BODY},
+    {T(PrivateDnsName), T(PrivateDnsName), 0, S_String, IN_BODY},
+    {T(PrivateIpAddress), T(PrivateIpAddress), 0, S_String, IN_BODY},
+    {T(Status), T(Status), 0, S_InstanceStatus, IN_BODY},
+    {T(InstanceGroupId), T(InstanceGroupId), 0, S_String, IN_BODY},
+    {T(InstanceFleetId), T(InstanceFleetId), 0, S_InstanceFleetId, IN_BODY},
+    {T(Market), T(Market), 0, S_MarketType, IN_BODY},
+    {T(InstanceType), T(InstanceType), 0, S_InstanceType, IN_BODY},
+    {T(EbsVolumes), T(EbsVolumes), 0, S_EbsVolumeList, IN_BODY},
+    [M_InstanceFleet] =
+    {T(Id), T(Id), 0, S_InstanceFleetId, IN_BODY},
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Status), T(Status), 0, S_InstanceFleetStatus, IN_BODY},
+    {T(InstanceFleetType), T(InstanceFleetType), 0, S_InstanceFleetType, IN_BODY},
+    {T(TargetOnDemandCapacity), T(TargetOnDemandCapacity), 0, S_WholeNumber, IN_BODY},
+    {T(TargetSpotCapacity), T(TargetSpotCapacity), 0, S_WholeNumber, IN_BODY},
+    {T(ProvisionedOnDemandCapacity), T(ProvisionedOnDemandCapacity), 0, S_WholeNumber, IN_BODY},
+    {T(ProvisionedSpotCapacity), T(ProvisionedSpotCapacity), 0, S_WholeNumber, IN_BODY},
+    {T(InstanceTypeSpecifications), T(InstanceTypeSpecifications), 0, S_InstanceTypeSpecificationList, IN_BODY},
+    {T(LaunchSpecifications), T(LaunchSpecifications), 0, S_InstanceFleetProvisioningSpecifications, IN_BODY},
+    {T(ResizeSpecifications), T(ResizeSpecifications), 0, S_InstanceFleetResizingSpecifications, IN_BODY},
+    {T(Context), T(Context), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_InstanceFleetConfig] =
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(InstanceFleetType), T(InstanceFleetType), 0, S_InstanceFleetType, IN_BODY, REQUIRED},
+    {T(TargetOnDemandCapacity), T(TargetOnDemandCapacity), 0, S_WholeNumber, IN_BODY},
+    {T(TargetSpotCapacity), T(TargetSpotCapacity), 0, S_WholeNumber, IN_BODY},
+    {T(InstanceTypeConfigs), T(InstanceTypeConfigs), 0, S_InstanceTypeConfigList, IN_BODY},
+    {T(LaunchSpecifications), T(LaunchSpecifications), 0, S_InstanceFleetProvisioningSpecifications, IN_BODY},
+    {T(ResizeSpecifications), T(ResizeSpecifications), 0, S_InstanceFleetResizingSpecifications, IN_BODY},
+    {T(Context), T(Context), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_InstanceFleetConfigList] =
+    {T(member), T(member), 0, S_InstanceFleetConfig, IN_BODY},
+    [M_InstanceFleetList] =
+    {T(member), T(member), 0, S_InstanceFleet, IN_BODY},
+    [M_InstanceFleetModifyConfig] =
+    {T(InstanceFleetId), T(InstanceFleetId), 0, S_InstanceFleetId, IN_BODY, REQUIRED},
+    {T(TargetOnDemandCapacity), T(TargetOnDemandCapacity), 0, S_Integer, IN_BODY},
+    {T(TargetSpotCapacity), T(TargetSpotCapacity), 0, S_Integer, IN_BODY},
+    {T(ResizeSpecifications), T(ResizeSpecifications), 0, S_InstanceFleetResizingSpecifications, IN_BODY},
+    {T(InstanceTypeConfigs), T(InstanceTypeConfigs), 0, S_InstanceTypeConfigList, IN_BODY},
+    {T(Context), T(Context), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_InstanceFleetProvisioningSpecifications] =
+    {T(SpotSpecification), T(SpotSpecification), 0, S_SpotProvisioningSpecification, IN_BODY},
+    {T(OnDemandSpecification), T(OnDemandSpecification), 0, S_OnDemandProvisioningSpecification, IN_BODY},
+    [M_InstanceFleetResizingSpecifications] =
+    {T(SpotResizeSpecification), T(SpotResizeSpecification), 0, S_SpotResizingSpecification, IN_BODY},
+    {T(OnDemandResizeSpecification), T(OnDemandResizeSpecification), 0, S_OnDemandResizingSpecification, IN_BODY},
+    [M_InstanceFleetStateChangeReason] =
+    {T(Code), T(Code), 0, S_InstanceFleetStateChangeReasonCode, IN_BODY},
+    {T(Message), T(Message), 0, S_String, IN_BODY},
+    [M_InstanceFleetStatus] =
+    {T(State), T(State), 0, S_InstanceFleetState, IN_BODY},
+    {T(StateChangeReason), T(StateChangeReason), 0, S_InstanceFleetStateChangeReason, IN_BODY},
+    {T(Timeline), T(Timeline), 0, S_InstanceFleetTimeline, IN_BODY},
+    [M_InstanceFleetTimeline] =
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    {T(ReadyDateTime), T(ReadyDateTime), 0, S_Date, IN_BODY},
+    {T(EndDateTime), T(EndDateTime), 0, S_Date, IN_BODY},
+    [M_InstanceGroup] =
+    {T(Id), T(Id), 0, S_InstanceGroupId, IN_BODY},
+    {T(Name), T(Name), 0, S_String, IN_BODY},
+    {T(Market), T(Market), 0, S_MarketType, IN_BODY},
+    {T(InstanceGroupType), T(InstanceGroupType), 0, S_InstanceGroupType, IN_BODY},
+    {T(BidPrice), T(BidPrice), 0, S_String, IN_BODY},
+    {T(InstanceType), T(InstanceType), 0, S_InstanceType, IN_BODY},
+    {T(RequestedInstanceCount), T(RequestedInstanceCount), 0, S_Integer, IN_BODY},
+    {T(RunningInstanceCount), T(RunningInstanceCount), 0, S_Integer, IN_BODY},
+    {T(Status), T(Status), 0, S_InstanceGroupStatus, IN_BODY},
+    {T(Configurations), T(Configurations), 0, S_ConfigurationList, IN_BODY},
+    {T(ConfigurationsVersion), T(ConfigurationsVersion), 0, S_Long, IN_BODY},
+    {T(LastSuccessfullyAppliedConfigurations), T(LastSuccessfullyAppliedConfigurations), 0, S_ConfigurationList, IN_BODY},
+    {T(LastSuccessfullyAppliedConfigurationsVersion), T(LastSuccessfullyAppliedConfigurationsVersion), 0, S_Long, IN_BODY},
+    {T(EbsBlockDevices), T(EbsBlockDevices), 0, S_EbsBlockDeviceList, IN_BODY},
+    {T(EbsOptimized), T(EbsOptimized), 0, S_BooleanObject, IN_BODY},
+    {T(ShrinkPolicy), T(ShrinkPolicy), 0, S_ShrinkPolicy, IN_BODY},
+    {T(AutoScalingPolicy), T(AutoScalingPolicy), 0, S_AutoScalingPolicyDescription, IN_BODY},
+    {T(CustomAmiId), T(CustomAmiId), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_InstanceGroupConfig] =
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Market), T(Market), 0, S_MarketType, IN_BODY},
+    {T(InstanceRole), T(InstanceRole), 0, S_InstanceRoleType, IN_BODY, REQUIRED},
+    {T(BidPrice), T(BidPrice), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(InstanceType), T(InstanceType), 0, S_InstanceType, IN_BODY, REQUIRED},
+    {T(InstanceCount), T(InstanceCount), 0, S_Integer, IN_BODY, REQUIRED},
+    {T(Configurations), T(Configurations), 0, S_ConfigurationList, IN_BODY},
+    {T(EbsConfiguration), T(EbsConfiguration), 0, S_EbsConfiguration, IN_BODY},
+    {T(AutoScalingPolicy), T(AutoScalingPolicy), 0, S_AutoScalingPolicy, IN_BODY},
+    {T(CustomAmiId), T(CustomAmiId), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_InstanceGroupConfigList] =
+    {T(member), T(member), 0, S_InstanceGroupConfig, IN_BODY},
+    [M_InstanceGroupDetail] =
+    {T(InstanceGroupId), T(InstanceGroupId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Market), T(Market), 0, S_MarketType, IN_BODY},
+    {T(InstanceRole), T(InstanceRole), 0, S_InstanceRoleType, IN_BODY},
+    {T(BidPrice), T(BidPrice), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(InstanceType), T(InstanceType), 0, S_InstanceType, IN_BODY},
+    {T(InstanceRequestCount), T(InstanceRequestCount), 0, S_Integer, IN_BODY},
+    {T(InstanceRunningCount), T(InstanceRunningCount), 0, S_Integer, IN_BODY},
+    {T(State), T(State), 0, S_InstanceGroupState, IN_BODY},
+    {T(LastStateChangeReason), T(LastStateChangeReason), 0, S_XmlString, IN_BODY},
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    {T(StartDateTime), T(StartDateTime), 0, S_Date, IN_BODY},
+    {T(ReadyDateTime), T(ReadyDateTime), 0, S_Date, IN_BODY},
+    {T(EndDateTime), T(EndDateTime), 0, S_Date, IN_BODY},
+    {T(CustomAmiId), T(CustomAmiId), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_InstanceGroupDetailList] =
+    {T(member), T(member), 0, S_InstanceGroupDetail, IN_BODY},
+    [M_InstanceGroupIdsList] =
+    {T(member), T(member), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_InstanceGroupList] =
+    {T(member), T(member), 0, S_InstanceGroup, IN_BODY},
+    [M_InstanceGroupModifyConfig] =
+    {T(InstanceGroupId), T(InstanceGroupId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(InstanceCount), T(InstanceCount), 0, S_Integer, IN_BODY},
+    {T(EC2InstanceIdsToTerminate), T(EC2InstanceIdsToTerminate), 0, S_EC2InstanceIdsToTerminateList, IN_BODY},
+    {T(ShrinkPolicy), T(ShrinkPolicy), 0, S_ShrinkPolicy, IN_BODY},
+    {T(ReconfigurationType), T(ReconfigurationType), 0, S_ReconfigurationType, IN_BODY},
+    {T(Configurations), T(Configurations), 0, S_ConfigurationList, IN_BODY},
+    [M_InstanceGroupModifyConfigList] =
+    {T(member), T(member), 0, S_InstanceGroupModifyConfig, IN_BODY},
+    [M_InstanceGroupStateChangeReason] =
+    {T(Code), T(Code), 0, S_InstanceGroupStateChangeReasonCode, IN_BODY},
+    {T(Message), T(Message), 0, S_String, IN_BODY},
+    [M_InstanceGroupStatus] =
+    {T(State), T(State), 0, S_InstanceGroupState, IN_BODY},
+    {T(StateChangeReason), T(StateChangeReason), 0, S_InstanceGroupStateChangeReason, IN_BODY},
+    {T(Timeline), T(Timeline), 0, S_InstanceGroupTimeline, IN_BODY},
+    [M_InstanceGroupTimeline] =
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    {T(ReadyDateTime), T(ReadyDateTime), 0, S_Date, IN_BODY},
+    {T(EndDateTime), T(EndDateTime), 0, S_Date, IN_BODY},
+    [M_InstanceGroupTypeList] =
+    {T(member), T(member), 0, S_InstanceGroupType, IN_BODY},
+    [M_InstanceList] =
+    {T(member), T(member), 0, S_Instance, IN_BODY},
+    [M_InstanceResizePolicy] =
+    {T(InstancesToTerminate), T(InstancesToTerminate), 0, S_EC2InstanceIdsList, IN_BODY},
+    {T(InstancesToProtect), T(InstancesToProtect), 0, S_EC2InstanceIdsList, IN_BODY},
+    {T(InstanceTerminationTimeout), T(InstanceTerminationTimeout), 0, S_Integer, IN_BODY},
+    [M_InstanceStateChangeReason] =
+    {T(Code), T(Code), 0, S_InstanceStateChangeReasonCode, IN_BODY},
+    {T(Message), T(Message), 0, S_String, IN_BODY},
+    [M_InstanceStateList] =
+    {T(member), T(member), 0, S_InstanceState, IN_BODY},
+    [M_InstanceStatus] =
+    {T(State), T(State), 0, S_InstanceState, IN_BODY},
+    {T(StateChangeReason), T(StateChangeReason), 0, S_InstanceStateChangeReason, IN_BODY},
+    {T(Timeline), T(Timeline), 0, S_InstanceTimeline, IN_BODY},
+    [M_InstanceTimeline] =
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    {T(ReadyDateTime), T(ReadyDateTime), 0, S_Date, IN_BODY},
+    {T(EndDateTime), T(EndDateTime), 0, S_Date, IN_BODY},
+    [M_InstanceTypeConfig] =
+    {T(InstanceType), T(InstanceType), 0, S_InstanceType, IN_BODY, REQUIRED},
+    {T(WeightedCapacity), T(WeightedCapacity), 0, S_WholeNumber, IN_BODY},
+    {T(BidPrice), T(BidPrice), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(BidPriceAsPercentageOfOnDemandPrice), T(BidPriceAsPercentageOfOnDemandPrice), 0, S_NonNegativeDouble, IN_BODY},
+    {T(EbsConfiguration), T(EbsConfiguration), 0, S_EbsConfiguration, IN_BODY},
+    {T(Configurations), T(Configurations), 0, S_ConfigurationList, IN_BODY},
+    {T(CustomAmiId), T(CustomAmiId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Priority), T(Priority), 0, S_NonNegativeDouble, IN_BODY},
+    [M_InstanceTypeConfigList] =
+    {T(member), T(member), 0, S_InstanceTypeConfig, IN_BODY},
+    [M_InstanceTypeSpecification] =
+    {T(InstanceType), T(InstanceType), 0, S_InstanceType, IN_BODY},
+    {T(WeightedCapacity), T(WeightedCapacity), 0, S_WholeNumber, IN_BODY},
+    {T(BidPrice), T(BidPrice), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(BidPriceAsPercentageOfOnDemandPrice), T(BidPriceAsPercentageOfOnDemandPrice), 0, S_NonNegativeDouble, IN_BODY},
+    {T(Configurations), T(Configurations), 0, S_ConfigurationList, IN_BODY},
+    {T(EbsBlockDevices), T(EbsBlockDevices), 0, S_EbsBlockDeviceList, IN_BODY},
+    {T(EbsOptimized), T(EbsOptimized), 0, S_BooleanObject, IN_BODY},
+    {T(CustomAmiId), T(CustomAmiId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Priority), T(Priority), 0, S_NonNegativeDouble, IN_BODY},
+    [M_InstanceTypeSpecificationList] =
+    {T(member), T(member), 0, S_InstanceTypeSpecification, IN_BODY},
+    [M_JobFlowDetail] =
+    {T(JobFlowId), T(JobFlowId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(LogUri), T(LogUri), 0, S_XmlString, IN_BODY},
+    {T(LogEncryptionKmsKeyId), T(LogEncryptionKmsKeyId), 0, S_XmlString, IN_BODY},
+    {T(AmiVersion), T(AmiVersion), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(ExecutionStatusDetail), T(ExecutionStatusDetail), 0, S_JobFlowExecutionStatusDetail, IN_BODY},
+    {T(Instances), T(Instances), 0, S_JobFlowInstancesDetail, IN_BODY},
+    {T(Steps), T(Steps), 0, S_StepDetailList, IN_BODY},
+    {T(BootstrapActions), T(BootstrapActions), 0, S_BootstrapActionDetailList, IN_BODY},
+    {T(SupportedProducts), T(SupportedProducts), 0, S_SupportedProductsList, IN_BODY},
+    {T(VisibleToAllUsers), T(VisibleToAllUsers), 0, S_Boolean, IN_BODY},
+    {T(JobFlowRole), T(JobFlowRole), 0, S_XmlString, IN_BODY},
+    {T(ServiceRole), T(ServiceRole), 0, S_XmlString, IN_BODY},
+    {T(AutoScalingRole), T(AutoScalingRole), 0, S_XmlString, IN_BODY},
+    {T(ScaleDownBehavior), T(ScaleDownBehavior), 0, S_ScaleDownBehavior, IN_BODY},
+    [M_JobFlowDetailList] =
+    {T(member), T(member), 0, S_JobFlowDetail, IN_BODY},
+    [M_JobFlowExecutionStateList] =
+    {T(member), T(member), 0, S_JobFlowExecutionState, IN_BODY},
+    [M_JobFlowExecutionStatusDetail] =
+    {T(State), T(State), 0, S_JobFlowExecutionState, IN_BODY},
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    {T(StartDateTime), T(StartDateTime), 0, S_Date, IN_BODY},
+    {T(ReadyDateTime), T(ReadyDateTime), 0, S_Date, IN_BODY},
+    {T(EndDateTime), T(EndDateTime), 0, S_Date, IN_BODY},
+    {T(LastStateChangeReason), T(LastStateChangeReason), 0, S_XmlString, IN_BODY},
+    [M_JobFlowInstancesConfig] =
+    {T(MasterInstanceType), T(MasterInstanceType), 0, S_InstanceType, IN_BODY},
+    {T(SlaveInstanceType), T(SlaveInstanceType), 0, S_InstanceType, IN_BODY},
+    {T(InstanceCount), T(InstanceCount), 0, S_Integer, IN_BODY},
+    {T(InstanceGroups), T(InstanceGroups), 0, S_InstanceGroupConfigList, IN_BODY},
+    {T(InstanceFleets), T(InstanceFleets), 0, S_InstanceFleetConfigList, IN_BODY},
+    {T(Ec2KeyName), T(Ec2KeyName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Placement), T(Placement), 0, S_PlacementType, IN_BODY},
+    {T(KeepJobFlowAliveWhenNoSteps), T(KeepJobFlowAliveWhenNoSteps), 0, S_Boolean, IN_BODY},
+    {T(TerminationProtected), T(TerminationProtected), 0, S_Boolean, IN_BODY},
+    {T(UnhealthyNodeReplacement), T(UnhealthyNodeReplacement), 0, S_BooleanObject, IN_BODY},
+    {T(HadoopVersion), T(HadoopVersion), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Ec2SubnetId), T(Ec2SubnetId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Ec2SubnetIds), T(Ec2SubnetIds), 0, S_XmlStringMaxLen256List, IN_BODY},
+    {T(EmrManagedMasterSecurityGroup), T(EmrManagedMasterSecurityGroup), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(EmrManagedSlaveSecurityGroup), T(EmrManagedSlaveSecurityGroup), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(ServiceAccessSecurityGroup), T(ServiceAccessSecurityGroup), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(AdditionalMasterSecurityGroups), T(AdditionalMasterSecurityGroups), 0, S_SecurityGroupsList, IN_BODY},
+    {T(AdditionalSlaveSecurityGroups), T(AdditionalSlaveSecurityGroups), 0, S_SecurityGroupsList, IN_BODY},
+    [M_JobFlowInstancesDetail] =
+    {T(MasterInstanceType), T(MasterInstanceType), 0, S_InstanceType, IN_BODY},
+    {T(MasterPublicDnsName), T(MasterPublicDnsName), 0, S_XmlString, IN_BODY},
+    {T(MasterInstanceId), T(MasterInstanceId), 0, S_XmlString, IN_BODY},
+    {T(SlaveInstanceType), T(SlaveInstanceType), 0, S_InstanceType, IN_BODY},
+    {T(InstanceCount), T(InstanceCount), 0, S_Integer, IN_BODY},
+    {T(InstanceGroups), T(InstanceGroups), 0, S_InstanceGroupDetailList, IN_BODY},
+    {T(NormalizedInstanceHours), T(NormalizedInstanceHours), 0, S_Integer, IN_BODY},
+    {T(Ec2KeyName), T(Ec2KeyName), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Ec2SubnetId), T(Ec2SubnetId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Placement), T(Placement), 0, S_PlacementType, IN_BODY},
+    {T(KeepJobFlowAliveWhenNoSteps), T(KeepJobFlowAliveWhenNoSteps), 0, S_Boolean, IN_BODY},
+    {T(TerminationProtected), T(TerminationProtected), 0, S_Boolean, IN_BODY},
+    {T(UnhealthyNodeReplacement), T(UnhealthyNodeReplacement), 0, S_BooleanObject, IN_BODY},
+    {T(HadoopVersion), T(HadoopVersion), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_KerberosAttributes] =
+    {T(Realm), T(Realm), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(KdcAdminPassword), T(KdcAdminPassword), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(CrossRealmTrustPrincipalPassword), T(CrossRealmTrustPrincipalPassword), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(ADDomainJoinUser), T(ADDomainJoinUser), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(ADDomainJoinPassword), T(ADDomainJoinPassword), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_KeyValue] =
+    {T(Key), T(Key), 0, S_XmlString, IN_BODY},
+    {T(Value), T(Value), 0, S_XmlString, IN_BODY},
+    [M_KeyValueList] =
+    {T(member), T(member), 0, S_KeyValue, IN_BODY},
+    [M_ListBootstrapActionsInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListBootstrapActionsOutput] =
+    {T(BootstrapActions), T(BootstrapActions), 0, S_CommandList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListClustersInput] =
+    {T(CreatedAfter), T(CreatedAfter), 0, S_Date, IN_BODY},
+    {T(CreatedBefore), T(CreatedBefore), 0, S_Date, IN_BODY},
+    {T(ClusterStates), T(ClusterStates), 0, S_ClusterStateList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListClustersOutput] =
+    {T(Clusters), T(Clusters), 0, S_ClusterSummaryList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListInstanceFleetsInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListInstanceFleetsOutput] =
+    {T(InstanceFleets), T(InstanceFleets), 0, S_InstanceFleetList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListInstanceGroupsInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListInstanceGroupsOutput] =
+    {T(InstanceGroups), T(InstanceGroups), 0, S_InstanceGroupList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListInstancesInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(InstanceGroupId), T(InstanceGroupId), 0, S_InstanceGroupId, IN_BODY},
+    {T(InstanceGroupTypes), T(InstanceGroupTypes), 0, S_InstanceGroupTypeList, IN_BODY},
+    {T(InstanceFleetId), T(InstanceFleetId), 0, S_InstanceFleetId, IN_BODY},
+    {T(InstanceFleetType), T(InstanceFleetType), 0, S_InstanceFleetType, IN_BODY},
+    {T(InstanceStates), T(InstanceStates), 0, S_InstanceStateList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListInstancesOutput] =
+    {T(Instances), T(Instances), 0, S_InstanceList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
     [M_ListNotebookExecutionsInput] =
     {T(EditorId), T(EditorId), 0, S_XmlStringMaxLen256, IN_BODY},
     {T(Status), T(Status), 0, S_NotebookExecutionStatus, IN_BODY},
@@ -773,6 +2222,14 @@ static const struct member members[] = {
     [M_ListSessionsOutput] =
     {T(Sessions), T(Sessions), 0, S_SessionList, IN_BODY},
     {T(NextToken), T(NextToken), 0, S_String, IN_BODY},
+    [M_ListStepsInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(StepStates), T(StepStates), 0, S_StepStateList, IN_BODY},
+    {T(StepIds), T(StepIds), 0, S_XmlStringList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
+    [M_ListStepsOutput] =
+    {T(Steps), T(Steps), 0, S_StepSummaryList, IN_BODY},
+    {T(Marker), T(Marker), 0, S_Marker, IN_BODY},
     [M_ListStudioSessionMappingsInput] =
     {T(StudioId), T(StudioId), 0, S_XmlStringMaxLen256, IN_BODY},
     {T(IdentityType), T(IdentityType), 0, S_IdentityType, IN_BODY},
@@ -791,9 +2248,39 @@ static const struct member members[] = {
     [M_ListSupportedInstanceTypesOutput] =
     {T(SupportedInstanceTypes), T(SupportedInstanceTypes), 0, S_SupportedInstanceTypesList, IN_BODY},
     {T(Marker), T(Marker), 0, S_String, IN_BODY},
+    [M_LogTypeMap] =
+    {T(key), T(key), 0, S_LogType, IN_BODY},
+    {T(value), T(value), 0, S_LogUploadPolicyValue, IN_BODY},
     [M_LogTypesMap] =
     {T(key), T(key), 0, S_XmlString, IN_BODY},
     {T(value), T(value), 0, S_XmlStringList, IN_BODY},
+    [M_ManagedScalingPolicy] =
+    {T(ComputeLimits), T(ComputeLimits), 0, S_ComputeLimits, IN_BODY},
+    {T(UtilizationPerformanceIndex), T(UtilizationPerformanceIndex), 0, S_UtilizationPerformanceIndexInteger, IN_BODY},
+    {T(ScalingStrategy), T(ScalingStrategy), 0, S_ScalingStrategy, IN_BODY},
+    [M_MetricDimension] =
+    {T(Key), T(Key), 0, S_String, IN_BODY},
+    {T(Value), T(Value), 0, S_String, IN_BODY},
+    [M_MetricDimensionList] =
+    {T(member), T(member), 0, S_MetricDimension, IN_BODY},
+    [M_ModifyClusterInput] =
+    {T(ClusterId), T(ClusterId), 0, S_String, IN_BODY, REQUIRED},
+    {T(StepConcurrencyLevel), T(StepConcurrencyLevel), 0, S_Integer, IN_BODY},
+    {T(ExtendedSupport), T(ExtendedSupport), 0, S_BooleanObject, IN_BODY},
+    [M_ModifyClusterOutput] =
+    {T(StepConcurrencyLevel), T(StepConcurrencyLevel), 0, S_Integer, IN_BODY},
+    {T(ExtendedSupport), T(ExtendedSupport), 0, S_BooleanObject, IN_BODY},
+    [M_ModifyInstanceFleetInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(InstanceFleet), T(InstanceFleet), 0, S_InstanceFleetModifyConfig, IN_BODY, REQUIRED},
+    [M_ModifyInstanceGroupsInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY},
+    {T(InstanceGroups), T(InstanceGroups), 0, S_InstanceGroupModifyConfigList, IN_BODY},
+    [M_MonitoringConfiguration] =
+    {T(CloudWatchLogConfiguration), T(CloudWatchLogConfiguration), 0, S_CloudWatchLogConfiguration, IN_BODY},
+    {T(S3LoggingConfiguration), T(S3LoggingConfiguration), 0, S_S3LoggingConfiguration, IN_BODY},
+    [M_NewSupportedProductsList] =
+    {T(member), T(member), 0, S_SupportedProductConfig, IN_BODY},
     [M_NotebookExecution] =
     {T(NotebookExecutionId), T(NotebookExecutionId), 0, S_XmlStringMaxLen256, IN_BODY},
     {T(EditorId), T(EditorId), 0, S_XmlStringMaxLen256, IN_BODY},
@@ -833,6 +2320,17 @@ static const struct member members[] = {
     {T(Label), T(Label), 0, S_String, IN_BODY},
     [M_OSReleaseList] =
     {T(member), T(member), 0, S_OSRelease, IN_BODY},
+    [M_OnDemandCapacityReservationOptions] =
+    {T(UsageStrategy), T(UsageStrategy), 0, S_OnDemandCapacityReservationUsageStrategy, IN_BODY},
+    {T(CapacityReservationPreference), T(CapacityReservationPreference), 0, S_OnDemandCapacityReservationPreference, IN_BODY},
+    {T(CapacityReservationResourceGroupArn), T(CapacityReservationResourceGroupArn), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_OnDemandProvisioningSpecification] =
+    {T(AllocationStrategy), T(AllocationStrategy), 0, S_OnDemandProvisioningAllocationStrategy, IN_BODY, REQUIRED},
+    {T(CapacityReservationOptions), T(CapacityReservationOptions), 0, S_OnDemandCapacityReservationOptions, IN_BODY},
+    [M_OnDemandResizingSpecification] =
+    {T(TimeoutDurationMinutes), T(TimeoutDurationMinutes), 0, S_WholeNumber, IN_BODY},
+    {T(AllocationStrategy), T(AllocationStrategy), 0, S_OnDemandProvisioningAllocationStrategy, IN_BODY},
+    {T(CapacityReservationOptions), T(CapacityReservationOptions), 0, S_OnDemandCapacityReservationOptions, IN_BODY},
     [M_OutputNotebookS3LocationForOutput] =
     {T(Bucket), T(Bucket), 0, S_XmlStringMaxLen256, IN_BODY},
     {T(Key), T(Key), 0, S_UriString, IN_BODY},
@@ -850,21 +2348,119 @@ static const struct member members[] = {
     {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
     [M_PersistentAppUITypeList] =
     {T(member), T(member), 0, S_PersistentAppUIType, IN_BODY},
+    [M_PlacementGroupConfig] =
+    {T(InstanceRole), T(InstanceRole), 0, S_InstanceRoleType, IN_BODY, REQUIRED},
+    {T(PlacementStrategy), T(PlacementStrategy), 0, S_PlacementGroupStrategy, IN_BODY},
+    [M_PlacementGroupConfigList] =
+    {T(member), T(member), 0, S_PlacementGroupConfig, IN_BODY},
+    [M_PlacementType] =
+    {T(AvailabilityZone), T(AvailabilityZone), 0, S_XmlString, IN_BODY},
+    {T(AvailabilityZones), T(AvailabilityZones), 0, S_XmlStringMaxLen256List, IN_BODY},
     [M_PortRange] =
     {T(MinRange), T(MinRange), 0, S_Port, IN_BODY, REQUIRED},
     {T(MaxRange), T(MaxRange), 0, S_Port, IN_BODY},
     [M_PortRanges] =
     {T(member), T(member), 0, S_PortRange, IN_BODY},
+    [M_PutAutoScalingPolicyInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(InstanceGroupId), T(InstanceGroupId), 0, S_InstanceGroupId, IN_BODY, REQUIRED},
+    {T(AutoScalingPolicy), T(AutoScalingPolicy), 0, S_AutoScalingPolicy, IN_BODY, REQUIRED},
+    [M_PutAutoScalingPolicyOutput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY},
+    {T(InstanceGroupId), T(InstanceGroupId), 0, S_InstanceGroupId, IN_BODY},
+    {T(AutoScalingPolicy), T(AutoScalingPolicy), 0, S_AutoScalingPolicyDescription, IN_BODY},
+    {T(ClusterArn), T(ClusterArn), 0, S_ArnType, IN_BODY},
+    [M_PutAutoTerminationPolicyInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(AutoTerminationPolicy), T(AutoTerminationPolicy), 0, S_AutoTerminationPolicy, IN_BODY},
     [M_PutBlockPublicAccessConfigurationInput] =
     {T(BlockPublicAccessConfiguration), T(BlockPublicAccessConfiguration), 0, S_BlockPublicAccessConfiguration, IN_BODY, REQUIRED},
+    [M_PutManagedScalingPolicyInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(ManagedScalingPolicy), T(ManagedScalingPolicy), 0, S_ManagedScalingPolicy, IN_BODY, REQUIRED},
     [M_ReleaseLabelFilter] =
     {T(Prefix), T(Prefix), 0, S_String, IN_BODY},
     {T(Application), T(Application), 0, S_String, IN_BODY},
+    [M_RemoveAutoScalingPolicyInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    {T(InstanceGroupId), T(InstanceGroupId), 0, S_InstanceGroupId, IN_BODY, REQUIRED},
+    [M_RemoveAutoTerminationPolicyInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    [M_RemoveManagedScalingPolicyInput] =
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
+    [M_RemoveTagsInput] =
+    {T(ResourceId), T(ResourceId), 0, S_ResourceId, IN_BODY, REQUIRED},
+    {T(TagKeys), T(TagKeys), 0, S_StringList, IN_BODY, REQUIRED},
+    {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY},
+    [M_RunJobFlowInput] =
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(LogUri), T(LogUri), 0, S_XmlString, IN_BODY},
+    {T(LogEncryptionKmsKeyId), T(LogEncryptionKmsKeyId), 0, S_XmlString, IN_BODY},
+    {T(AdditionalInfo), T(AdditionalInfo), 0, S_XmlString, IN_BODY},
+    {T(AmiVersion), T(AmiVersion), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(ReleaseLabel), T(ReleaseLabel), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Instances), T(Instances), 0, S_JobFlowInstancesConfig, IN_BODY, REQUIRED},
+    {T(Steps), T(Steps), 0, S_StepConfigList, IN_BODY},
+    {T(StepExecutionRoleArn), T(StepExecutionRoleArn), 0, S_ArnType, IN_BODY},
+    {T(BootstrapActions), T(BootstrapActions), 0, S_BootstrapActionConfigList, IN_BODY},
+    {T(SupportedProducts), T(SupportedProducts), 0, S_SupportedProductsList, IN_BODY},
+    {T(NewSupportedProducts), T(NewSupportedProducts), 0, S_NewSupportedProductsList, IN_BODY},
+    {T(Applications), T(Applications), 0, S_ApplicationList, IN_BODY},
+    {T(Configurations), T(Configurations), 0, S_ConfigurationList, IN_BODY},
+    {T(VisibleToAllUsers), T(VisibleToAllUsers), 0, S_Boolean, IN_BODY},
+    {T(JobFlowRole), T(JobFlowRole), 0, S_XmlString, IN_BODY},
+    {T(ServiceRole), T(ServiceRole), 0, S_XmlString, IN_BODY},
+    {T(Tags), T(Tags), 0, S_TagList, IN_BODY},
+    {T(SecurityConfiguration), T(SecurityConfiguration), 0, S_XmlString, IN_BODY},
+    {T(AutoScalingRole), T(AutoScalingRole), 0, S_XmlString, IN_BODY},
+    {T(ScaleDownBehavior), T(ScaleDownBehavior), 0, S_ScaleDownBehavior, IN_BODY},
+    {T(CustomAmiId), T(CustomAmiId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(EbsRootVolumeSize), T(EbsRootVolumeSize), 0, S_Integer, IN_BODY},
+    {T(RepoUpgradeOnBoot), T(RepoUpgradeOnBoot), 0, S_RepoUpgradeOnBoot, IN_BODY},
+    {T(KerberosAttributes), T(KerberosAttributes), 0, S_KerberosAttributes, IN_BODY},
+    {T(StepConcurrencyLevel), T(StepConcurrencyLevel), 0, S_Integer, IN_BODY},
+    {T(ManagedScalingPolicy), T(ManagedScalingPolicy), 0, S_ManagedScalingPolicy, IN_BODY},
+    {T(PlacementGroupConfigs), T(PlacementGroupConfigs), 0, S_PlacementGroupConfigList, IN_BODY},
+    {T(AutoTerminationPolicy), T(AutoTerminationPolicy), 0, S_AutoTerminationPolicy, IN_BODY},
+    {T(OSReleaseLabel), T(OSReleaseLabel), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(EbsRootVolumeIops), T(EbsRootVolumeIops), 0, S_Integer, IN_BODY},
+    {T(EbsRootVolumeThroughput), T(EbsRootVolumeThroughput), 0, S_Integer, IN_BODY},
+    {T(ExtendedSupport), T(ExtendedSupport), 0, S_BooleanObject, IN_BODY},
+    {T(MonitoringConfiguration), T(MonitoringConfiguration), 0, S_MonitoringConfiguration, IN_BODY},
+    {T(SessionEnabled), T(SessionEnabled), 0, S_BooleanObject, IN_BODY},
+    [M_RunJobFlowOutput] =
+    {T(JobFlowId), T(JobFlowId), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(ClusterArn), T(ClusterArn), 0, S_ArnType, IN_BODY},
+    [M_S3LoggingConfiguration] =
+    {T(LogTypeUploadPolicy), T(LogTypeUploadPolicy), 0, S_LogTypeMap, IN_BODY},
+    [M_S3MonitoringConfiguration] =
+    {T(LogUri), T(LogUri), 0, S_XmlString, IN_BODY},
+    {T(EncryptionKeyArn), T(EncryptionKeyArn), 0, S_XmlString, IN_BODY},
+    [M_ScalingAction] =
+    {T(Market), T(Market), 0, S_MarketType, IN_BODY},
+    {T(SimpleScalingPolicyConfiguration), T(SimpleScalingPolicyConfiguration), 0, S_SimpleScalingPolicyConfiguration, IN_BODY, REQUIRED},
+    [M_ScalingConstraints] =
+    {T(MinCapacity), T(MinCapacity), 0, S_Integer, IN_BODY, REQUIRED},
+    {T(MaxCapacity), T(MaxCapacity), 0, S_Integer, IN_BODY, REQUIRED},
+    [M_ScalingRule] =
+    {T(Name), T(Name), 0, S_String, IN_BODY, REQUIRED},
+    {T(Description), T(Description), 0, S_String, IN_BODY},
+    {T(Action), T(Action), 0, S_ScalingAction, IN_BODY, REQUIRED},
+    {T(Trigger), T(Trigger), 0, S_ScalingTrigger, IN_BODY, REQUIRED},
+    [M_ScalingRuleList] =
+    {T(member), T(member), 0, S_ScalingRule, IN_BODY},
+    [M_ScalingTrigger] =
+    {T(CloudWatchAlarmDefinition), T(CloudWatchAlarmDefinition), 0, S_CloudWatchAlarmDefinition, IN_BODY, REQUIRED},
+    [M_ScriptBootstrapActionConfig] =
+    {T(Path), T(Path), 0, S_XmlString, IN_BODY, REQUIRED},
+    {T(Args), T(Args), 0, S_XmlStringList, IN_BODY},
     [M_SecurityConfigurationList] =
     {T(member), T(member), 0, S_SecurityConfigurationSummary, IN_BODY},
     [M_SecurityConfigurationSummary] =
     {T(Name), T(Name), 0, S_XmlString, IN_BODY},
     {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    [M_SecurityGroupsList] =
+    {T(member), T(member), 0, S_XmlStringMaxLen256, IN_BODY},
     [M_Session] =
     {T(Id), T(Id), 0, S_SessionId, IN_BODY},
     {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY},
@@ -924,11 +2520,38 @@ static const struct member members[] = {
     {T(LogTypes), T(LogTypes), 0, S_LogTypesMap, IN_BODY},
     [M_SessionStateList] =
     {T(member), T(member), 0, S_SessionState, IN_BODY},
+    [M_SetKeepJobFlowAliveWhenNoStepsInput] =
+    {T(JobFlowIds), T(JobFlowIds), 0, S_XmlStringList, IN_BODY, REQUIRED},
+    {T(KeepJobFlowAliveWhenNoSteps), T(KeepJobFlowAliveWhenNoSteps), 0, S_Boolean, IN_BODY, REQUIRED},
+    [M_SetTerminationProtectionInput] =
+    {T(JobFlowIds), T(JobFlowIds), 0, S_XmlStringList, IN_BODY, REQUIRED},
+    {T(TerminationProtected), T(TerminationProtected), 0, S_Boolean, IN_BODY, REQUIRED},
+    [M_SetUnhealthyNodeReplacementInput] =
+    {T(JobFlowIds), T(JobFlowIds), 0, S_XmlStringList, IN_BODY, REQUIRED},
+    {T(UnhealthyNodeReplacement), T(UnhealthyNodeReplacement), 0, S_BooleanObject, IN_BODY, REQUIRED},
+    [M_SetVisibleToAllUsersInput] =
+    {T(JobFlowIds), T(JobFlowIds), 0, S_XmlStringList, IN_BODY, REQUIRED},
+    {T(VisibleToAllUsers), T(VisibleToAllUsers), 0, S_Boolean, IN_BODY, REQUIRED},
+    [M_ShrinkPolicy] =
+    {T(DecommissionTimeout), T(DecommissionTimeout), 0, S_Integer, IN_BODY},
+    {T(InstanceResizePolicy), T(InstanceResizePolicy), 0, S_InstanceResizePolicy, IN_BODY},
+    [M_SimpleScalingPolicyConfiguration] =
+    {T(AdjustmentType), T(AdjustmentType), 0, S_AdjustmentType, IN_BODY},
+    {T(ScalingAdjustment), T(ScalingAdjustment), 0, S_Integer, IN_BODY, REQUIRED},
+    {T(CoolDown), T(CoolDown), 0, S_Integer, IN_BODY},
     [M_SimplifiedApplication] =
     {T(Name), T(Name), 0, S_String, IN_BODY},
     {T(Version), T(Version), 0, S_String, IN_BODY},
     [M_SimplifiedApplicationList] =
     {T(member), T(member), 0, S_SimplifiedApplication, IN_BODY},
+    [M_SpotProvisioningSpecification] =
+    {T(TimeoutDurationMinutes), T(TimeoutDurationMinutes), 0, S_WholeNumber, IN_BODY, REQUIRED},
+    {T(TimeoutAction), T(TimeoutAction), 0, S_SpotProvisioningTimeoutAction, IN_BODY, REQUIRED},
+    {T(BlockDurationMinutes), T(BlockDurationMinutes), 0, S_WholeNumber, IN_BODY},
+    {T(AllocationStrategy), T(AllocationStrategy), 0, S_SpotProvisioningAllocationStrategy, IN_BODY},
+    [M_SpotResizingSpecification] =
+    {T(TimeoutDurationMinutes), T(TimeoutDurationMinutes), 0, S_WholeNumber, IN_BODY},
+    {T(AllocationStrategy), T(AllocationStrategy), 0, S_SpotProvisioningAllocationStrategy, IN_BODY},
     [M_StartNotebookExecutionInput] =
     {T(EditorId), T(EditorId), 0, S_XmlStringMaxLen256, IN_BODY},
     {T(RelativePath), T(RelativePath), 0, S_XmlString, IN_BODY},
@@ -959,6 +2582,66 @@ static const struct member members[] = {
     {T(Arn), T(Arn), 0, S_ArnType, IN_BODY},
     {T(AccountId), T(AccountId), 0, S_XmlStringMaxLen256, IN_BODY},
     {T(State), T(State), 0, S_SessionState, IN_BODY},
+    [M_Step] =
+    {T(Id), T(Id), 0, S_StepId, IN_BODY},
+    {T(Name), T(Name), 0, S_String, IN_BODY},
+    {T(Config), T(Config), 0, S_HadoopStepConfig, IN_BODY},
+    {T(ActionOnFailure), T(ActionOnFailure), 0, S_ActionOnFailure, IN_BODY},
+    {T(Status), T(Status), 0, S_StepStatus, IN_BODY},
+    {T(ExecutionRoleArn), T(ExecutionRoleArn), 0, S_OptionalArnType, IN_BODY},
+    {T(LogUri), T(LogUri), 0, S_String, IN_BODY},
+    {T(EncryptionKeyArn), T(EncryptionKeyArn), 0, S_String, IN_BODY},
+    {T(AdditionalInfo), T(AdditionalInfo), 0, S_StepAdditionalInfo, IN_BODY},
+    [M_StepAdditionalInfo] =
+    {T(ResourceManagerApplicationIds), T(ResourceManagerApplicationIds), 0, S_StringList, IN_BODY},
+    {T(ResourceManager), T(ResourceManager), 0, S_String, IN_BODY},
+    [M_StepConfig] =
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
+    {T(ActionOnFailure), T(ActionOnFailure), 0, S_ActionOnFailure, IN_BODY},
+    {T(HadoopJarStep), T(HadoopJarStep), 0, S_HadoopJarStepConfig, IN_BODY, REQUIRED},
+    {T(StepMonitoringConfiguration), T(StepMonitoringConfiguration), 0, S_StepMonitoringConfiguration, IN_BODY},
+    [M_StepConfigList] =
+    {T(member), T(member), 0, S_StepConfig, IN_BODY},
+    [M_StepDetail] =
+    {T(StepConfig), T(StepConfig), 0, S_StepConfig, IN_BODY},
+    {T(ExecutionStatusDetail), T(ExecutionStatusDetail), 0, S_StepExecutionStatusDetail, IN_BODY},
+    [M_StepDetailList] =
+    {T(member), T(member), 0, S_StepDetail, IN_BODY},
+    [M_StepExecutionStatusDetail] =
+    {T(State), T(State), 0, S_StepExecutionState, IN_BODY},
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    {T(StartDateTime), T(StartDateTime), 0, S_Date, IN_BODY},
+    {T(EndDateTime), T(EndDateTime), 0, S_Date, IN_BODY},
+    {T(LastStateChangeReason), T(LastStateChangeReason), 0, S_XmlString, IN_BODY},
+    [M_StepIdsList] =
+    {T(member), T(member), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_StepMonitoringConfiguration] =
+    {T(S3MonitoringConfiguration), T(S3MonitoringConfiguration), 0, S_S3MonitoringConfiguration, IN_BODY},
+    [M_StepStateChangeReason] =
+    {T(Code), T(Code), 0, S_StepStateChangeReasonCode, IN_BODY},
+    {T(Message), T(Message), 0, S_String, IN_BODY},
+    [M_StepStateList] =
+    {T(member), T(member), 0, S_StepState, IN_BODY},
+    [M_StepStatus] =
+    {T(State), T(State), 0, S_StepState, IN_BODY},
+    {T(StateChangeReason), T(StateChangeReason), 0, S_StepStateChangeReason, IN_BODY},
+    {T(FailureDetails), T(FailureDetails), 0, S_FailureDetails, IN_BODY},
+    {T(Timeline), T(Timeline), 0, S_StepTimeline, IN_BODY},
+    [M_StepSummary] =
+    {T(Id), T(Id), 0, S_StepId, IN_BODY},
+    {T(Name), T(Name), 0, S_String, IN_BODY},
+    {T(Config), T(Config), 0, S_HadoopStepConfig, IN_BODY},
+    {T(ActionOnFailure), T(ActionOnFailure), 0, S_ActionOnFailure, IN_BODY},
+    {T(Status), T(Status), 0, S_StepStatus, IN_BODY},
+    {T(LogUri), T(LogUri), 0, S_String, IN_BODY},
+    {T(EncryptionKeyArn), T(EncryptionKeyArn), 0, S_String, IN_BODY},
+    {T(AdditionalInfo), T(AdditionalInfo), 0, S_StepAdditionalInfo, IN_BODY},
+    [M_StepSummaryList] =
+    {T(member), T(member), 0, S_StepSummary, IN_BODY},
+    [M_StepTimeline] =
+    {T(CreationDateTime), T(CreationDateTime), 0, S_Date, IN_BODY},
+    {T(StartDateTime), T(StartDateTime), 0, S_Date, IN_BODY},
+    {T(EndDateTime), T(EndDateTime), 0, S_Date, IN_BODY},
     [M_StopNotebookExecutionInput] =
     {T(NotebookExecutionId), T(NotebookExecutionId), 0, S_XmlStringMaxLen256, IN_BODY, REQUIRED},
     [M_StringList] =
@@ -1014,11 +2697,18 @@ static const struct member members[] = {
     {T(Architecture), T(Architecture), 0, S_String, IN_BODY},
     [M_SupportedInstanceTypesList] =
     {T(member), T(member), 0, S_SupportedInstanceType, IN_BODY},
+    [M_SupportedProductConfig] =
+    {T(Name), T(Name), 0, S_XmlStringMaxLen256, IN_BODY},
+    {T(Args), T(Args), 0, S_XmlStringList, IN_BODY},
+    [M_SupportedProductsList] =
+    {T(member), T(member), 0, S_XmlStringMaxLen256, IN_BODY},
     [M_Tag] =
     {T(Key), T(Key), 0, S_String, IN_BODY},
     {T(Value), T(Value), 0, S_String, IN_BODY},
     [M_TagList] =
     {T(member), T(member), 0, S_Tag, IN_BODY},
+    [M_TerminateJobFlowsInput] =
+    {T(JobFlowIds), T(JobFlowIds), 0, S_XmlStringList, IN_BODY, REQUIRED},
     [M_TerminateSessionInput] =
     {T(ClusterId), T(ClusterId), 0, S_ClusterId, IN_BODY, REQUIRED},
     {T(SessionId), T(SessionId), 0, S_SessionId, IN_BODY, REQUIRED},
@@ -1042,11 +2732,23 @@ static const struct member members[] = {
     [M_UsernamePassword] =
     {T(Username), T(Username), 0, S_XmlStringMaxLen256, IN_BODY},
     {T(Password), T(Password), 0, S_XmlStringMaxLen256, IN_BODY},
+    [M_VolumeSpecification] =
+    {T(VolumeType), T(VolumeType), 0, S_String, IN_BODY, REQUIRED},
+    {T(Iops), T(Iops), 0, S_Integer, IN_BODY},
+    {T(SizeInGB), T(SizeInGB), 0, S_Integer, IN_BODY, REQUIRED},
+    {T(Throughput), T(Throughput), 0, S_ThroughputVal, IN_BODY},
     [M_XmlStringList] =
     {T(member), T(member), 0, S_XmlString, IN_BODY},
+    [M_XmlStringMaxLen256List] =
+    {T(member), T(member), 0, S_XmlStringMaxLen256, IN_BODY},
 };
 
 static const struct model_operation operations[] = {
+    {T(AddInstanceFleet), S_AddInstanceFleetInput, S_AddInstanceFleetOutput, 0, 200},
+    {T(AddInstanceGroups), S_AddInstanceGroupsInput, S_AddInstanceGroupsOutput, 0, 200},
+    {T(AddJobFlowSteps), S_AddJobFlowStepsInput, S_AddJobFlowStepsOutput, 0, 200},
+    {T(AddTags), S_AddTagsInput, S_AddTagsOutput, 0, 200},
+    {T(CancelSteps), S_CancelStepsInput, S_CancelStepsOutput, 0, 200},
     {T(CreatePersistentAppUI), S_CreatePersistentAppUIInput, S_CreatePersistentAppUIOutput, 0, 200},
     {T(CreateSecurityConfiguration), S_CreateSecurityConfigurationInput, S_CreateSecurityConfigurationOutput, 0, 200},
     {T(CreateStudio), S_CreateStudioInput, S_CreateStudioOutput, 0, 200},
@@ -1054,29 +2756,56 @@ static const struct model_operation operations[] = {
     {T(DeleteSecurityConfiguration), S_DeleteSecurityConfigurationInput, S_DeleteSecurityConfigurationOutput, 0, 200},
     {T(DeleteStudio), S_DeleteStudioInput, 0, 0, 200},
     {T(DeleteStudioSessionMapping), S_DeleteStudioSessionMappingInput, 0, 0, 200},
+    {T(DescribeCluster), S_DescribeClusterInput, S_DescribeClusterOutput, 0, 200},
+    {T(DescribeJobFlows), S_DescribeJobFlowsInput, S_DescribeJobFlowsOutput, 0, 200},
     {T(DescribeNotebookExecution), S_DescribeNotebookExecutionInput, S_DescribeNotebookExecutionOutput, 0, 200},
     {T(DescribePersistentAppUI), S_DescribePersistentAppUIInput, S_DescribePersistentAppUIOutput, 0, 200},
     {T(DescribeReleaseLabel), S_DescribeReleaseLabelInput, S_DescribeReleaseLabelOutput, 0, 200},
     {T(DescribeSecurityConfiguration), S_DescribeSecurityConfigurationInput, S_DescribeSecurityConfigurationOutput, 0, 200},
+    {T(DescribeStep), S_DescribeStepInput, S_DescribeStepOutput, 0, 200},
     {T(DescribeStudio), S_DescribeStudioInput, S_DescribeStudioOutput, 0, 200},
+    {T(GetAutoTerminationPolicy), S_GetAutoTerminationPolicyInput, S_GetAutoTerminationPolicyOutput, 0, 200},
     {T(GetBlockPublicAccessConfiguration), S_GetBlockPublicAccessConfigurationInput, S_GetBlockPublicAccessConfigurationOutput, 0, 200},
     {T(GetClusterSessionCredentials), S_GetClusterSessionCredentialsInput, S_GetClusterSessionCredentialsOutput, 0, 200},
+    {T(GetManagedScalingPolicy), S_GetManagedScalingPolicyInput, S_GetManagedScalingPolicyOutput, 0, 200},
     {T(GetOnClusterAppUIPresignedURL), S_GetOnClusterAppUIPresignedURLInput, S_GetOnClusterAppUIPresignedURLOutput, 0, 200},
     {T(GetPersistentAppUIPresignedURL), S_GetPersistentAppUIPresignedURLInput, S_GetPersistentAppUIPresignedURLOutput, 0, 200},
     {T(GetSession), S_GetSessionInput, S_GetSessionOutput, 0, 200},
     {T(GetSessionEndpoint), S_GetSessionEndpointInput, S_GetSessionEndpointOutput, 0, 200},
     {T(GetStudioSessionMapping), S_GetStudioSessionMappingInput, S_GetStudioSessionMappingOutput, 0, 200},
+    {T(ListBootstrapActions), S_ListBootstrapActionsInput, S_ListBootstrapActionsOutput, 0, 200},
+    {T(ListClusters), S_ListClustersInput, S_ListClustersOutput, 0, 200},
+    {T(ListInstanceFleets), S_ListInstanceFleetsInput, S_ListInstanceFleetsOutput, 0, 200},
+    {T(ListInstanceGroups), S_ListInstanceGroupsInput, S_ListInstanceGroupsOutput, 0, 200},
+    {T(ListInstances), S_ListInstancesInput, S_ListInstancesOutput, 0, 200},
     {T(ListNotebookExecutions), S_ListNotebookExecutionsInput, S_ListNotebookExecutionsOutput, 0, 200},
     {T(ListReleaseLabels), S_ListReleaseLabelsInput, S_ListReleaseLabelsOutput, 0, 200},
     {T(ListSecurityConfigurations), S_ListSecurityConfigurationsInput, S_ListSecurityConfigurationsOutput, 0, 200},
     {T(ListSessions), S_ListSessionsInput, S_ListSessionsOutput, 0, 200},
+    {T(ListSteps), S_ListStepsInput, S_ListStepsOutput, 0, 200},
     {T(ListStudioSessionMappings), S_ListStudioSessionMappingsInput, S_ListStudioSessionMappingsOutput, 0, 200},
     {T(ListStudios), S_ListStudiosInput, S_ListStudiosOutput, 0, 200},
     {T(ListSupportedInstanceTypes), S_ListSupportedInstanceTypesInput, S_ListSupportedInstanceTypesOutput, 0, 200},
+    {T(ModifyCluster), S_ModifyClusterInput, S_ModifyClusterOutput, 0, 200},
+    {T(ModifyInstanceFleet), S_ModifyInstanceFleetInput, 0, 0, 200},
+    {T(ModifyInstanceGroups), S_ModifyInstanceGroupsInput, 0, 0, 200},
+    {T(PutAutoScalingPolicy), S_PutAutoScalingPolicyInput, S_PutAutoScalingPolicyOutput, 0, 200},
+    {T(PutAutoTerminationPolicy), S_PutAutoTerminationPolicyInput, S_PutAutoTerminationPolicyOutput, 0, 200},
     {T(PutBlockPublicAccessConfiguration), S_PutBlockPublicAccessConfigurationInput, S_PutBlockPublicAccessConfigurationOutput, 0, 200},
+    {T(PutManagedScalingPolicy), S_PutManagedScalingPolicyInput, S_PutManagedScalingPolicyOutput, 0, 200},
+    {T(RemoveAutoScalingPolicy), S_RemoveAutoScalingPolicyInput, S_RemoveAutoScalingPolicyOutput, 0, 200},
+    {T(RemoveAutoTerminationPolicy), S_RemoveAutoTerminationPolicyInput, S_RemoveAutoTerminationPolicyOutput, 0, 200},
+    {T(RemoveManagedScalingPolicy), S_RemoveManagedScalingPolicyInput, S_RemoveManagedScalingPolicyOutput, 0, 200},
+    {T(RemoveTags), S_RemoveTagsInput, S_RemoveTagsOutput, 0, 200},
+    {T(RunJobFlow), S_RunJobFlowInput, S_RunJobFlowOutput, 0, 200},
+    {T(SetKeepJobFlowAliveWhenNoSteps), S_SetKeepJobFlowAliveWhenNoStepsInput, 0, 0, 200},
+    {T(SetTerminationProtection), S_SetTerminationProtectionInput, 0, 0, 200},
+    {T(SetUnhealthyNodeReplacement), S_SetUnhealthyNodeReplacementInput, 0, 0, 200},
+    {T(SetVisibleToAllUsers), S_SetVisibleToAllUsersInput, 0, 0, 200},
     {T(StartNotebookExecution), S_StartNotebookExecutionInput, S_StartNotebookExecutionOutput, 0, 200},
     {T(StartSession), S_StartSessionInput, S_StartSessionOutput, 0, 200},
     {T(StopNotebookExecution), S_StopNotebookExecutionInput, 0, 0, 200},
+    {T(TerminateJobFlows), S_TerminateJobFlowsInput, 0, 0, 200},
     {T(TerminateSession), S_TerminateSessionInput, S_TerminateSessionOutput, 0, 200},
     {T(UpdateStudio), S_UpdateStudioInput, 0, 0, 200},
     {T(UpdateStudioSessionMapping), S_UpdateStudioSessionMappingInput, 0, 0, 200},
@@ -1094,5 +2823,5 @@ const struct model emr_model = {
     .shapes = shapes,
     .members = members,
     .operations = operations,
-    .operation_count = 33,
+    .operation_count = 65,
 };

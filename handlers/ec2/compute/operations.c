@@ -1,0 +1,13 @@
+/* The table of instances, volumes and images. */
+#include "handlers/ec2/compute/operations.h"
+
+static const struct operation operations[] = {
+    {"DescribeImages", ec2_describe_images, 0},
+    {"DescribeInstances", ec2_describe_instances, 0},
+    {"DescribeVolumes", ec2_describe_volumes, 0},
+    {0},
+};
+
+static const struct resource_kind *const kinds[] = {&instance_kind, &volume_kind, NULL};
+
+const struct family compute_family = {operations, kinds, NULL};

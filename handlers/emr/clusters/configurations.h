@@ -1,0 +1,13 @@
+/* Application configurations, as EMR keeps and shows them. */
+#pragma once
+
+#include "handlers/emr/clusters/cluster.h"
+
+#define MASK "********"
+
+/* Checks [Configuration], which may be NULL, and sets the `Configurations` of `doc` to the form
+ * in which it reads back. Masked values are dropped here, and so are never stored. */
+bool configurations_set(struct request *req, const struct resource *cluster, cJSON *doc,
+                        const cJSON *given);
+/* Lays the entries and properties of `changes` over those of `kept`. */
+void configurations_merge(cJSON *kept, const cJSON *changes);

@@ -1,0 +1,66 @@
+/* What a node is made of, as a group or one type of a fleet gives it. */
+#include "handlers/ec2/compute/compute.h"
+#include "handlers/emr/clusters/capacity.h"
+#include "handlers/emr/clusters/configurations.h"
+#include "handlers/emr/clusters/volumes.h"
+#include "handlers/emr/errors.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_PRICE_DECIMALS 3
+
+static bool check_bid_price(struct request *req, const char *price)
+{
+    char *rest = NULL;
+    double value = strtod(price, &rest);
+    const char *point = strchr(price, '.');
+
+    if (*rest || !text_made_of(price, DIGITS ".-"))
+        return fail(req, ERR_VALIDATION, "The bid price supplied for an instance group is invalid");
+    if (value <= 0)
+        return fail(req, ERR_VALIDATION, "The bid price is negative or zero.");
+    if (point && strlen(point + 1) > MAX_PRICE_DECIMALS)
+        return fail(req, ERR_VALIDATION,
+                    "No more than 3 digits are allowed after decimal place in bid price");
+    return true;
+}
+
+bool custom_image_set(struct request *req, const struct resource *cluster, cJSON *doc,
+                      const cJSON *given)
+{
+    const char *id = json_nonempty(given, "CustomAmiId");
+
+    if (!id)
+        return true;
+    if (cluster_release(cluster) < RELEASE(5, 7, 0))
+        return fail(req, ERR_VALIDATION, "Custom AMI is not allowed");
+    if (!is_well_formed_id(&image_kind, id))
+        return fail(req, ERR_VALIDATION, "The custom AMI id '%s' is not valid.", id);
+    /* Images cannot be made here, so refusing an unknown one would refuse every user's own. */
+    if (!image_exists(req, id))
+        notify(req, .id = "emr-custom-ami-unchecked", .level = NOTICE_INFO, .resource = cluster->id,
+               .message = textf("The image %s is taken on trust. On AWS the launch fails unless it "
+                                "exists and suits the release.",
+                                id),
+               .fix = "Check that the account can use the image in this region.");
+    json_set_string(doc, "CustomAmiId", id);
+    return true;
+}
+
+bool hardware_set(struct request *req, const struct resource *cluster, cJSON *hardware,
+                  const cJSON *given)
+{
+    const char *name = json_string_or(given, "InstanceType", "null");
+    const char *price = json_nonempty(given, "BidPrice");
+    struct instance_type type;
+
+    if (!instance_type_find(name, &type) || cluster_release(cluster) < type.first_release)
+        return fail(req, ERR_VALIDATION, "Instance type '%s' is not supported.", name);
+    json_set_string(hardware, "InstanceType", name);
+    json_set_string(hardware, "BidPrice", price);
+    return (!price || check_bid_price(req, price)) &&
+           custom_image_set(req, cluster, hardware, given) &&
+           volumes_set(req, cluster, hardware, json_get(given, "EbsConfiguration"), &type) &&
+           configurations_set(req, cluster, hardware, json_get(given, "Configurations"));
+}

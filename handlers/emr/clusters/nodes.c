@@ -1,0 +1,209 @@
+/* Launching, terminating, billing and listing the nodes of a cluster. */
+#include "handlers/emr/clusters/nodes.h"
+#include "handlers/ec2/compute/compute.h"
+#include "handlers/emr/clusters/operations.h"
+#include "handlers/emr/clusters/pools.h"
+#include "handlers/emr/clusters/volumes.h"
+#include "handlers/emr/errors.h"
+
+/* An m5.xlarge, with 4, is billed as 8 normalized hours an hour. */
+#define HOURS_PER_VCPU 2
+
+const struct resource_kind node_kind = {.type = "emr-instance", .id_prefix = "ci-"};
+
+/* ---- Normalized hours. The cluster keeps sums, so that describing it reads no node. ---- */
+
+static void add_to(struct resource *cluster, const char *member, int64_t amount)
+{
+    json_set_int(cluster->doc, member, json_int(cluster->doc, member, 0) + amount);
+}
+
+/* `sign` is 1 as the node starts and -1 as it ends. */
+static void count_live_node(struct resource *cluster, const struct resource *node, int sign)
+{
+    int64_t rate = sign * json_int(node->doc, "_HourlyRate", 0);
+
+    add_to(cluster, "_HourlyRate", rate);
+    add_to(cluster, "_RateTimesStart", rate * ((node->created - cluster->created) / SECONDS(1)));
+}
+
+int64_t normalized_instance_hours(const struct request *req, const struct resource *cluster)
+{
+    int64_t rate = json_int(cluster->doc, "_HourlyRate", 0);
+    int64_t billed = json_int(cluster->doc, "NormalizedInstanceHours", 0);
+    if (rate == 0)
+        return billed;
+
+    int64_t mean_start =
+        cluster->created + SECONDS(json_int(cluster->doc, "_RateTimesStart", 0) / rate);
+    return billed + rate * ((req->now - mean_start) / HOURS(1));
+}
+
+/* ---- Launching and terminating ---- */
+
+static cJSON *instance_tags(struct resource *cluster, const char *role)
+{
+    const char *const own[][2] = {{"aws:elasticmapreduce:job-flow-id", cluster->id},
+                                  {"aws:elasticmapreduce:instance-group-role", role}};
+    cJSON *tags = cJSON_Duplicate(store_tags_of(cluster), true);
+
+    for (size_t i = 0; i < COUNT_OF(own); i++) {
+        cJSON *tag = json_append_object(tags);
+
+        json_set_string(tag, "Key", own[i][0]);
+        json_set_string(tag, "Value", own[i][1]);
+    }
+    return tags;
+}
+
+static const char *profile_arn(const struct request *req, const cJSON *attributes)
+{
+    return iam_arn(req, "instance-profile", json_string(attributes, "IamInstanceProfile"));
+}
+
+static void copy_from_instance(struct resource *node, const struct resource *instance)
+{
+    cJSON *volumes = json_array_at(node->doc, "EbsVolumes");
+
+    json_set_string(node->doc, "Ec2InstanceId", instance->id);
+    json_copy(node->doc, instance->doc, "InstanceType", "PublicDnsName", "PublicIpAddress",
+              "PrivateDnsName", "PrivateIpAddress");
+    JSON_EACH (mapping, json_get(instance->doc, "BlockDeviceMappings")) {
+        const char *device = json_string(mapping, "DeviceName");
+        if (text_equal(device, ROOT_DEVICE))
+            continue;
+
+        cJSON *volume = json_append_object(volumes);
+        json_set_string(volume, "Device", device);
+        json_copy(volume, json_get(mapping, "Ebs"), "VolumeId");
+    }
+}
+
+static void adopt_as_master(struct resource *cluster, const struct resource *node)
+{
+    const char *public_name = json_nonempty(node->doc, "PublicDnsName");
+
+    json_set_string(cluster->doc, "MasterPublicDnsName",
+                    public_name ? public_name : json_string(node->doc, "PrivateDnsName"));
+    json_set_string(cluster->doc, "_MasterInstanceId", json_string(node->doc, "Ec2InstanceId"));
+}
+
+bool node_launch(struct request *req, struct resource *cluster, const struct site *site,
+                 const struct resource *pool, const cJSON *hardware, const char *market)
+{
+    const cJSON *attributes = cluster_ec2_attributes(cluster);
+    const char *type_name = json_string(hardware, "InstanceType");
+    struct instance_type type = {0};
+
+    instance_type_find(type_name, &type);
+    const struct instance_request wanted = {
+        .type = type_name,
+        .image_id =
+            json_string_or(hardware, "CustomAmiId", json_string(cluster->doc, "CustomAmiId")),
+        .key_name = json_string(attributes, "Ec2KeyName"),
+        .profile_arn = profile_arn(req, attributes),
+        .arm = type.arm,
+        .spot = text_equal(market, "SPOT"),
+        .ebs_optimized = json_bool(hardware, "EbsOptimized", false),
+        .public_address = site->is_public,
+        .subnet = site->subnet,
+        .group_ids = pool_is_master(pool) ? site->master_group_ids : site->slave_group_ids,
+        .disks = disks_of_node(cluster, hardware),
+        .tags = instance_tags(cluster, pool_role(pool)),
+    };
+    const struct resource *instance = instance_launch(req, &wanted);
+    if (!instance)
+        return false;
+
+    struct resource *node = emr_resource_new(req, &node_kind, "PROVISIONING");
+    node->parent = cluster->id;
+    copy_from_instance(node, instance);
+    json_set_string(node->doc, cluster_uses_fleets(cluster) ? "InstanceFleetId" : "InstanceGroupId",
+                    pool->id);
+    json_set_string(node->doc, "Market", market);
+    json_set_string(node->doc, "_Role", pool_role(pool));
+    json_set_int(node->doc, "_Weight", json_int(hardware, "WeightedCapacity", 1));
+    json_set_int(node->doc, "_HourlyRate", (int64_t)type.vcpus * HOURS_PER_VCPU);
+    store_insert(node);
+    store_link(node, pool);
+    count_live_node(cluster, node, 1);
+    if (pool_is_master(pool) && !json_get(cluster->doc, "_MasterInstanceId"))
+        adopt_as_master(cluster, node);
+    return true;
+}
+
+void node_terminate(struct request *req, struct resource *cluster, struct resource *node)
+{
+    int64_t hours_begun = (req->now - node->created) / HOURS(1) + 1;
+
+    instance_terminate(req, json_string(node->doc, "Ec2InstanceId"));
+    if (cluster_is_active(cluster))
+        status_set(node, "TERMINATED", NULL, "Instance was terminated.");
+    else
+        status_set(node, "TERMINATED", "CLUSTER_TERMINATED", "Cluster was terminated.");
+    status_stamp(req, node, "EndDateTime");
+    store_unlink(node, NULL);
+    store_save(node);
+    count_live_node(cluster, node, -1);
+    add_to(cluster, "NormalizedInstanceHours", hours_begun * json_int(node->doc, "_HourlyRate", 0));
+}
+
+struct resource *nodes_of(struct request *req, const struct resource *pool)
+{
+    return resource_list(req, &node_kind, .linked_to = pool->key, .newest_first = true);
+}
+
+int node_weight(const struct resource *node)
+{
+    return (int)json_int(node->doc, "_Weight", 1);
+}
+
+/* ---- ListInstances ---- */
+
+struct node_filter {
+    const char *group_id;
+    const char *fleet_id;
+    const char *fleet_type;
+    const cJSON *group_types;
+    const cJSON *states;
+};
+
+static bool is_any_or(const char *wanted, const struct resource *node, const char *member)
+{
+    return !wanted || text_equal(wanted, json_string(node->doc, member));
+}
+
+static bool node_matches(struct request *req, struct resource *node, const void *context)
+{
+    const struct node_filter *filter = context;
+
+    return is_any_or(filter->group_id, node, "InstanceGroupId") &&
+           is_any_or(filter->fleet_id, node, "InstanceFleetId") &&
+           is_any_or(filter->fleet_type, node, "_Role") &&
+           (!json_first(filter->group_types) ||
+            json_contains(filter->group_types, json_string(node->doc, "_Role"))) &&
+           state_is_among(req, node, filter->states);
+}
+
+bool emr_list_instances(struct request *req, const cJSON *in, cJSON *out)
+{
+    const struct resource *cluster =
+        cluster_require(req, json_string(in, "ClusterId"), AS_INVALID_REQUEST);
+    const struct node_filter filter = {
+        .group_id = json_nonempty(in, "InstanceGroupId"),
+        .fleet_id = json_nonempty(in, "InstanceFleetId"),
+        .fleet_type = json_string(in, "InstanceFleetType"),
+        .group_types = json_get(in, "InstanceGroupTypes"),
+        .states = json_get(in, "InstanceStates"),
+    };
+
+    if (!cluster)
+        return false;
+    if (filter.group_id && !cluster_part(req, cluster, &instance_group_kind, filter.group_id))
+        return fail(req, ERR_INVALID_REQUEST, GROUP_ID_NOT_VALID, filter.group_id);
+    if (filter.fleet_id && !cluster_part(req, cluster, &instance_fleet_kind, filter.fleet_id))
+        return fail(req, ERR_INVALID_REQUEST, FLEET_ID_NOT_VALID, filter.fleet_id);
+    return emr_list(req, in, out, "Instances",
+                    query_for(req, &node_kind, &(struct query){.parent = cluster->id}),
+                    node_matches, &filter);
+}

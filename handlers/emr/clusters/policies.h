@@ -1,0 +1,13 @@
+/* The policies that RunJobFlow and the Put calls share. Each checks what it is given, and sets it
+ * on a document that the caller saves. */
+#pragma once
+
+#include "handlers/emr/clusters/cluster.h"
+
+bool auto_scaling_attach(struct request *req, const struct resource *cluster,
+                         struct resource *group, const cJSON *policy);
+/* Completes an attachment or a removal. */
+void auto_scaling_settle(struct resource *group);
+
+bool managed_scaling_set(struct request *req, struct resource *cluster, const cJSON *policy);
+bool auto_termination_set(struct request *req, struct resource *cluster, const cJSON *policy);

@@ -1,0 +1,331 @@
+/* The life of groups and fleets: they keep as many nodes as their targets ask for. */
+#include "handlers/emr/clusters/pools.h"
+#include "handlers/emr/clusters/launch_checks.h"
+#include "handlers/emr/clusters/nodes.h"
+#include "handlers/emr/clusters/policies.h"
+#include "handlers/emr/errors.h"
+
+#define CHANGE_TIME MINUTES(5)
+#define POLICY_TIME SECONDS(15)
+#define MAX_NODES_IN_CLUSTER 4000
+
+static void advance_pool(struct request *req, struct resource *pool);
+
+const struct resource_kind instance_group_kind = {
+    .type = "emr-instance-group",
+    .id_prefix = "ig-",
+    .advance = advance_pool,
+};
+
+const struct resource_kind instance_fleet_kind = {
+    .type = "emr-instance-fleet",
+    .id_prefix = "if-",
+    .advance = advance_pool,
+};
+
+/* A target, and the count that follows it. A group has one and a fleet has two. */
+struct target {
+    const char *wanted;
+    const char *reached;
+    const char *market; /* NULL: the group's own. */
+};
+
+static const struct target group_targets[] = {
+    {"RequestedInstanceCount", "RunningInstanceCount", NULL},
+    {0},
+};
+
+static const struct target fleet_targets[] = {
+    {"TargetOnDemandCapacity", "ProvisionedOnDemandCapacity", "ON_DEMAND"},
+    {"TargetSpotCapacity", "ProvisionedSpotCapacity", "SPOT"},
+    {0},
+};
+
+static bool is_fleet(const struct resource *pool)
+{
+    return text_equal(pool->type, instance_fleet_kind.type);
+}
+
+#define EACH_TARGET(item, pool)                                                                    \
+    for (const struct target *item = is_fleet(pool) ? fleet_targets : group_targets;               \
+         (item)->wanted; (item)++)
+
+const struct resource_kind *pool_kind_of(const struct resource *cluster)
+{
+    return cluster_uses_fleets(cluster) ? &instance_fleet_kind : &instance_group_kind;
+}
+
+struct resource *pools_of(struct request *req, const struct resource *cluster)
+{
+    return resource_list(req, pool_kind_of(cluster), .parent = cluster->id);
+}
+
+const char *pool_role(const struct resource *pool)
+{
+    return json_string(pool->doc, is_fleet(pool) ? "InstanceFleetType" : "InstanceGroupType");
+}
+
+bool pool_is_master(const struct resource *pool)
+{
+    return text_equal(pool_role(pool), "MASTER");
+}
+
+int pool_count(struct request *req, const struct resource *cluster, const char *role)
+{
+    int count = 0;
+
+    EACH_RESOURCE (pool, pools_of(req, cluster))
+        count += text_equal(pool_role(pool), role);
+    return count;
+}
+
+struct resource *pool_new(struct request *req, const struct resource *cluster, const char *role)
+{
+    struct resource *pool = emr_resource_new(req, pool_kind_of(cluster), "PROVISIONING");
+
+    pool->parent = cluster->id;
+    status_set(pool, "PROVISIONING", NULL, "");
+    json_set_string(pool->doc, is_fleet(pool) ? "InstanceFleetType" : "InstanceGroupType", role);
+    EACH_TARGET(target, pool)
+    json_set_int(pool->doc, target->reached, 0);
+    return pool;
+}
+
+/* AWS picks among a fleet's types by price and supply. We take the first of the top priority. */
+const cJSON *pool_hardware(const struct resource *pool)
+{
+    const cJSON *best = NULL;
+
+    JSON_EACH (type, json_get(pool->doc, "InstanceTypeSpecifications"))
+        if (!best || json_number(type, "Priority", 1e9) < json_number(best, "Priority", 1e9))
+            best = type;
+    return best ? best : pool->doc;
+}
+
+static int64_t nodes_for(const struct resource *pool, int64_t capacity)
+{
+    int64_t weight = json_int(pool_hardware(pool), "WeightedCapacity", 1);
+
+    return (capacity + weight - 1) / weight;
+}
+
+int64_t pool_size(const struct resource *pool)
+{
+    int64_t size = 0;
+
+    EACH_TARGET(target, pool)
+    size += nodes_for(pool, json_int(pool->doc, target->wanted, 0));
+    return size;
+}
+
+int64_t master_count(struct request *req, const struct resource *cluster)
+{
+    EACH_RESOURCE (pool, pools_of(req, cluster))
+        if (pool_is_master(pool))
+            return pool_size(pool);
+    return 0;
+}
+
+bool require_manageable_size(struct request *req, const struct resource *cluster)
+{
+    int64_t size = 0;
+
+    EACH_RESOURCE (pool, pools_of(req, cluster))
+        size += pool_size(pool);
+    return size <= MAX_NODES_IN_CLUSTER ||
+           fail_not_emulated(req, textf("clusters of more than %d nodes", MAX_NODES_IN_CLUSTER));
+}
+
+bool pools_list(struct request *req, const cJSON *in, cJSON *out, bool fleets)
+{
+    const char *asked = fleets ? "Fleets" : "Groups";
+    const char *other = fleets ? "Groups" : "Fleets";
+    const char *used = fleets ? "groups" : "fleets";
+    const struct resource *cluster =
+        cluster_require(req, json_string(in, "ClusterId"), AS_INVALID_REQUEST);
+
+    if (!cluster)
+        return false;
+    if (cluster_uses_fleets(cluster) != fleets)
+        return fail(req, ERR_INVALID_REQUEST,
+                    MUTUALLY_EXCLUSIVE
+                    "%s. The ListInstance%s operation does "
+                    "not support clusters that use instance %s. Use the ListInstance%s operation "
+                    "instead.",
+                    used, asked, used, other);
+    return emr_list(req, in, out, fleets ? "InstanceFleets" : "InstanceGroups",
+                    query_for(req, pool_kind_of(cluster), &(struct query){.parent = cluster->id}),
+                    NULL, NULL);
+}
+
+/* ---- Fitting the nodes to the targets ---- */
+
+static bool counts_for(const struct resource *node, const struct target *target)
+{
+    return !target->market || text_equal(json_string(node->doc, "Market"), target->market);
+}
+
+static int64_t capacity_of(struct resource *nodes, const struct target *target)
+{
+    int64_t capacity = 0;
+
+    EACH_RESOURCE (node, nodes)
+        if (counts_for(node, target) && !STATE_IS(node, "TERMINATED"))
+            capacity += node_weight(node);
+    return capacity;
+}
+
+/* False if the subnet ran out of addresses. */
+static bool grow(struct request *req, struct resource *cluster, const struct resource *pool)
+{
+    struct resource *nodes = nodes_of(req, pool);
+    const struct site *site = NULL;
+
+    EACH_TARGET(target, pool)
+    {
+        const char *market = target->market ? target->market : json_string(pool->doc, "Market");
+        int64_t missing = json_int(pool->doc, target->wanted, 0) - capacity_of(nodes, target);
+
+        for (int64_t left = nodes_for(pool, missing); left > 0; left--) {
+            site = site ? site : site_of(req, cluster);
+            if (!site->subnet ||
+                !node_launch(req, cluster, site, pool, pool_hardware(pool), market))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_named_in(const struct resource *pool, const char *list, const struct resource *node)
+{
+    const cJSON *policy = json_get(json_get(pool->doc, "ShrinkPolicy"), "InstanceResizePolicy");
+
+    return json_contains(json_get(policy, list), json_string(node->doc, "Ec2InstanceId"));
+}
+
+/* The nodes that the shrink policy names go first, then the newest. */
+static void shrink(struct request *req, struct resource *cluster, const struct resource *pool,
+                   const struct target *target, struct resource *nodes)
+{
+    int64_t surplus = capacity_of(nodes, target) - json_int(pool->doc, target->wanted, 0);
+
+    for (int pass = 0; pass < 2; pass++)
+        EACH_RESOURCE (node, nodes) {
+            bool named = is_named_in(pool, "InstancesToTerminate", node);
+
+            if (named != (pass == 0) || !counts_for(node, target) || node_weight(node) > surplus ||
+                is_named_in(pool, "InstancesToProtect", node))
+                continue;
+            surplus -= node_weight(node);
+            node_terminate(req, cluster, node);
+        }
+}
+
+/* Brings on the nodes that are still starting. */
+static void move_nodes(const struct request *req, struct resource *nodes, const char *state)
+{
+    EACH_RESOURCE (node, nodes) {
+        if (!STATE_IS(node, "PROVISIONING", "BOOTSTRAPPING"))
+            continue;
+        status_set(node, state, NULL, NULL);
+        if (STATE_IS(node, "RUNNING"))
+            status_stamp(req, node, "ReadyDateTime");
+        store_save(node);
+    }
+}
+
+/* ---- Changes of state ---- */
+
+bool pools_provision(struct request *req, struct resource *cluster)
+{
+    EACH_RESOURCE (pool, pools_of(req, cluster))
+        if (!grow(req, cluster, pool))
+            return false;
+    return true;
+}
+
+void pools_enter(struct request *req, const struct resource *cluster, const char *state)
+{
+    EACH_RESOURCE (pool, pools_of(req, cluster)) {
+        if (cluster_is_active(cluster)) {
+            status_set(pool, state, NULL, "");
+            move_nodes(req, nodes_of(req, pool), state);
+        } else {
+            status_set(pool, state, "CLUSTER_TERMINATED", "Job flow terminated");
+        }
+        pool->due = 0;
+        store_save(pool);
+    }
+}
+
+void pools_end(struct request *req, struct resource *cluster)
+{
+    EACH_RESOURCE (pool, pools_of(req, cluster)) {
+        EACH_RESOURCE (node, nodes_of(req, pool))
+            node_terminate(req, cluster, node);
+        EACH_TARGET(target, pool)
+        json_set_int(pool->doc, target->reached, 0);
+        json_set_string(json_get(pool->doc, "Status"), "State", "TERMINATED");
+        status_stamp(req, pool, "EndDateTime");
+        store_save(pool);
+    }
+}
+
+/* Until the cluster is ready, its launch brings every pool along. */
+void pool_begin(struct request *req, struct resource *cluster, struct resource *pool,
+                const char *state)
+{
+    if (cluster_is_ready(cluster)) {
+        status_set(pool, state, NULL, "");
+        grow(req, cluster, pool); /* A full subnet is reported as the pool settles. */
+        pool->due = req->now + clock_paced(CHANGE_TIME);
+    }
+    store_save(pool);
+}
+
+void pool_settle_soon(struct request *req, const struct resource *cluster, struct resource *pool)
+{
+    if (cluster_is_ready(cluster) && !pool->due)
+        pool->due = req->now + clock_paced(POLICY_TIME);
+    store_save(pool);
+}
+
+static void finish_reconfiguring(struct resource *group)
+{
+    int64_t version = json_int(group->doc, "ConfigurationsVersion", 0);
+
+    if (version == 0 && json_count(group->doc, "Configurations") == 0)
+        return;
+    json_set(group->doc, "LastSuccessfullyAppliedConfigurations",
+             json_get(group->doc, "Configurations"));
+    json_set_int(group->doc, "LastSuccessfullyAppliedConfigurationsVersion", version);
+}
+
+void pool_settle(struct request *req, struct resource *cluster, struct resource *pool)
+{
+    bool complete = grow(req, cluster, pool);
+    struct resource *nodes = nodes_of(req, pool);
+
+    EACH_TARGET(target, pool)
+    {
+        shrink(req, cluster, pool, target, nodes);
+        json_set_int(pool->doc, target->reached, capacity_of(nodes, target));
+    }
+    move_nodes(req, nodes, "RUNNING");
+    finish_reconfiguring(pool);
+    auto_scaling_settle(pool);
+    if (complete)
+        status_set(pool, "RUNNING", NULL, "");
+    else
+        status_set(pool, "SUSPENDED", "VALIDATION_ERROR", report_full_subnet(req, cluster));
+    status_stamp(req, pool, "ReadyDateTime");
+    store_save(pool);
+}
+
+static void advance_pool(struct request *req, struct resource *pool)
+{
+    struct resource *cluster = resource_find(req, &cluster_kind, pool->parent);
+
+    pool_settle(req, cluster, pool);
+    store_save(cluster);
+}

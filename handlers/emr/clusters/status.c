@@ -1,0 +1,74 @@
+/* Ids, states, timelines and markers, in the form that every part of a cluster shares. */
+#include "handlers/emr/clusters/status.h"
+#include "handlers/emr/errors.h"
+
+struct resource *emr_resource_new(struct request *req, const struct resource_kind *kind,
+                                  const char *state)
+{
+    const char *id = random_text(random_text(kind->id_prefix, "123", 1), DIGITS UPPER_CASE, 12);
+    struct resource *resource = resource_new(req, kind, id);
+
+    json_set_string(resource->doc, "Id", id);
+    status_set(resource, state, NULL, NULL);
+    status_stamp(req, resource, "CreationDateTime");
+    return resource;
+}
+
+struct resource *cluster_part(struct request *req, const struct resource *cluster,
+                              const struct resource_kind *kind, const char *id)
+{
+    struct resource *part = resource_find(req, kind, id);
+
+    return part && text_equal(part->parent, cluster->id) ? part : NULL;
+}
+
+const char *state_of(const struct resource *resource)
+{
+    return json_string(json_get(resource->doc, "Status"), "State");
+}
+
+void status_set(struct resource *resource, const char *state, const char *code, const char *message)
+{
+    cJSON *status = json_object_at(resource->doc, "Status");
+    cJSON *reason = json_object_at(status, "StateChangeReason");
+
+    json_set_string(status, "State", state);
+    json_set_string(reason, "Code", code);
+    json_set_string(reason, "Message", message);
+}
+
+void status_stamp(const struct request *req, struct resource *resource, const char *event)
+{
+    cJSON *timeline = json_object_at(json_object_at(resource->doc, "Status"), "Timeline");
+
+    if (!json_get(timeline, event))
+        json_set_time(timeline, event, req->now);
+}
+
+bool state_is_among(struct request *req, struct resource *resource, const void *states)
+{
+    (void)req;
+    return !json_first(states) || json_contains(states, state_of(resource));
+}
+
+bool emr_open_page(struct request *req, const cJSON *in, struct page *page)
+{
+    const char *marker = json_nonempty(in, "Marker");
+
+    return page_open(page, marker, EMR_PAGE_SIZE) ||
+           fail_coded(req, "MalformedMarker", "Marker '%s' is not valid.", marker);
+}
+
+bool emr_list(struct request *req, const cJSON *in, cJSON *out, const char *member,
+              const struct query *query, resource_test *keep, const void *context)
+{
+    struct page page;
+    if (!emr_open_page(req, in, &page))
+        return false;
+
+    cJSON *items = json_array_at(out, member);
+    EACH_RESOURCE (item, page_of(req, &page, query, keep, context))
+        json_append(items, item->doc);
+    json_set_string(out, "Marker", page_token(&page));
+    return true;
+}

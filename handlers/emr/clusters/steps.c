@@ -1,0 +1,201 @@
+/* Adding, reading and cancelling steps. */
+#include "handlers/emr/clusters/steps.h"
+#include "handlers/emr/clusters/life_cycle.h"
+#include "handlers/emr/clusters/operations.h"
+#include "handlers/emr/errors.h"
+
+#define MAX_ACTIVE_STEPS 256
+#define MAX_IDS_TO_LIST 10
+#define MAX_IDS_TO_CANCEL 256
+#define STEP_ID_NOT_VALID "Step id '%s' is not valid."
+
+static struct resource *new_step(struct request *req, const cJSON *given)
+{
+    struct resource *step = emr_resource_new(req, &step_kind, "PENDING");
+    const cJSON *jar = json_get(given, "HadoopJarStep");
+    cJSON *config = json_object_at(step->doc, "Config");
+    cJSON *properties = json_object_at(config, "Properties");
+
+    json_copy(step->doc, given, "Name");
+    json_set_string(step->doc, "ActionOnFailure",
+                    json_string_or(given, "ActionOnFailure", "TERMINATE_CLUSTER"));
+    json_copy(step->doc,
+              json_get(json_get(given, "StepMonitoringConfiguration"), "S3MonitoringConfiguration"),
+              "LogUri", "EncryptionKeyArn");
+    json_copy(config, jar, "Jar", "Args");
+    json_array_at(config, "Args");
+    json_set_string(config, "MainClass", json_nonempty(jar, "MainClass"));
+    JSON_EACH (property, json_get(jar, "Properties"))
+        json_set_string(properties, json_string_or(property, "Key", ""),
+                        json_string_or(property, "Value", ""));
+    return step;
+}
+
+cJSON *steps_add(struct request *req, const struct resource *cluster, const cJSON *configs,
+                 const char *role_arn)
+{
+    int active = resource_count(req, &step_kind, .linked_to = cluster->key);
+    cJSON *ids = cJSON_CreateArray();
+
+    if (active + cJSON_GetArraySize(configs) > MAX_ACTIVE_STEPS) {
+        fail(req, ERR_VALIDATION,
+             "Maximum number of active steps(State = 'Running', 'Pending' or 'Cancel_Pending') "
+             "for cluster exceeded.");
+        return NULL;
+    }
+    JSON_EACH (config, configs) {
+        struct resource *step = new_step(req, config);
+
+        step->parent = cluster->id;
+        json_set_string(step->doc, "ExecutionRoleArn", role_arn);
+        store_insert(step);
+        store_link(step, cluster);
+        json_append_string(ids, step->id);
+    }
+    return ids;
+}
+
+bool steps_enable_debugging(struct request *req, const struct resource *cluster)
+{
+    EACH_RESOURCE (step, active_steps(req, cluster, 0))
+        if (json_contains(json_get(json_get(step->doc, "Config"), "Args"), "state-pusher-script"))
+            return true;
+    return false;
+}
+
+static bool require_actions_allowed(struct request *req, const struct resource *cluster,
+                                    const cJSON *configs)
+{
+    if (json_int(cluster->doc, "StepConcurrencyLevel", 1) == 1)
+        return true;
+    JSON_EACH (config, configs) {
+        const char *action = json_string_or(config, "ActionOnFailure", "CONTINUE");
+
+        if (!text_equal(action, "CONTINUE"))
+            return fail(req, ERR_VALIDATION, "Action on failure '%s' is invalid.", action);
+    }
+    return true;
+}
+
+bool emr_add_job_flow_steps(struct request *req, const cJSON *in, cJSON *out)
+{
+    const cJSON *configs = json_get(in, "Steps");
+    struct resource *cluster =
+        cluster_require_active(req, json_string(in, "JobFlowId"), AS_JOB_FLOW);
+    if (!cluster || !require_actions_allowed(req, cluster, configs))
+        return false;
+
+    cJSON *ids = steps_add(req, cluster, configs, json_nonempty(in, "ExecutionRoleArn"));
+    if (!ids)
+        return false;
+    json_set(out, "StepIds", ids);
+    cluster_carry_on(req, cluster);
+    return true;
+}
+
+static struct resource *require_step(struct request *req, const struct resource *cluster,
+                                     const char *id)
+{
+    struct resource *step = cluster_part(req, cluster, &step_kind, id);
+
+    if (!step)
+        fail(req, ERR_INVALID_REQUEST, STEP_ID_NOT_VALID, id);
+    return step;
+}
+
+bool emr_describe_step(struct request *req, const cJSON *in, cJSON *out)
+{
+    const struct resource *cluster =
+        cluster_require(req, json_string(in, "ClusterId"), AS_INVALID_REQUEST);
+    const struct resource *step =
+        cluster ? require_step(req, cluster, json_string(in, "StepId")) : NULL;
+
+    if (!step)
+        return false;
+    json_set(out, "Step", step->doc);
+    return true;
+}
+
+static bool id_is_among(struct request *req, struct resource *step, const void *ids)
+{
+    (void)req;
+    return json_contains(ids, step->id);
+}
+
+static bool require_listable(struct request *req, const struct resource *cluster, const cJSON *ids,
+                             const cJSON *states)
+{
+    if (json_first(ids) && json_first(states))
+        return fail(req, ERR_INVALID_REQUEST, "Cannot specify both StepIds and StepStates.");
+    if (cJSON_GetArraySize(ids) > MAX_IDS_TO_LIST)
+        return fail(req, ERR_INVALID_REQUEST, "At most %d step ids may be specified.",
+                    MAX_IDS_TO_LIST);
+    JSON_EACH (id, ids)
+        if (!require_step(req, cluster, id->valuestring))
+            return false;
+    return true;
+}
+
+bool emr_list_steps(struct request *req, const cJSON *in, cJSON *out)
+{
+    const cJSON *ids = json_get(in, "StepIds");
+    const cJSON *states = json_get(in, "StepStates");
+    const struct resource *cluster =
+        cluster_require(req, json_string(in, "ClusterId"), AS_INVALID_REQUEST);
+    if (!cluster || !require_listable(req, cluster, ids, states))
+        return false;
+
+    struct query query = {.parent = cluster->id, .newest_first = true};
+    bool by_id = json_first(ids);
+    if (!emr_list(req, in, out, "Steps", query_for(req, &step_kind, &query),
+                  by_id ? id_is_among : state_is_among, by_id ? ids : states))
+        return false;
+    JSON_EACH (summary, json_get(out, "Steps"))
+        json_set(summary, "ExecutionRoleArn", NULL);
+    return true;
+}
+
+/* Why the step cannot be cancelled, or NULL. AWS's wording is not known. */
+static const char *obstacle_to_cancelling(const struct resource *cluster,
+                                          const struct resource *step, const char *id)
+{
+    if (!step)
+        return textf(STEP_ID_NOT_VALID, id);
+    if (STATE_IS(step, "COMPLETED", "FAILED"))
+        return textf("Cannot cancel the step. It is already %s.", state_of(step));
+    if (STATE_IS(step, "RUNNING") && cluster_release(cluster) < RELEASE(5, 28, 0))
+        return "Cannot cancel the step. It is already RUNNING.";
+    return NULL;
+}
+
+bool emr_cancel_steps(struct request *req, const cJSON *in, cJSON *out)
+{
+    struct resource *cluster =
+        cluster_require(req, json_string(in, "ClusterId"), AS_INVALID_REQUEST);
+    if (!cluster)
+        return false;
+
+    int release = cluster_release(cluster);
+    if (!require_release(req, cluster, release >= RELEASE(4, 8, 0) && release != RELEASE(5, 0, 0),
+                         "Cancelling steps"))
+        return false;
+    if (json_count(in, "StepIds") > MAX_IDS_TO_CANCEL)
+        return fail(req, ERR_INVALID_REQUEST, "At most %d steps may be cancelled at once.",
+                    MAX_IDS_TO_CANCEL);
+
+    cJSON *results = json_array_at(out, "CancelStepsInfoList");
+    json_get(in, "StepCancellationOption"); /* Either option ends the step the same way. */
+    JSON_EACH (id, json_get(in, "StepIds")) {
+        struct resource *step = cluster_part(req, cluster, &step_kind, id->valuestring);
+        const char *obstacle = obstacle_to_cancelling(cluster, step, id->valuestring);
+        cJSON *result = json_append_object(results);
+
+        if (!obstacle)
+            step_cancel(req, step);
+        json_set_string(result, "StepId", id->valuestring);
+        json_set_string(result, "Status", obstacle ? "FAILED" : "SUBMITTED");
+        json_set_string(result, "Reason", obstacle);
+    }
+    cluster_carry_on(req, cluster);
+    return true;
+}
