@@ -6,8 +6,8 @@
 
 #define MASK_PREFIX "EMR.mask@"
 #define SECRET_PREFIX "EMR.secret@"
-/* No full list of classifications is known for releases after this one. */
-#define LAST_LISTED_RELEASE RELEASE(6, 5, 0)
+/* Later releases may have applications that the list below lacks. */
+#define LAST_LISTED_RELEASE RELEASE(6, 15, 0)
 
 /* AWS publishes no list, and leaves other keys with "password" in them alone. */
 static const char *const masked_keys[] = {"bind_password", "javax.jdo.option.ConnectionPassword",
