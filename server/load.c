@@ -97,12 +97,13 @@ static const char *why_not_json(const char *text)
         const char *sign;
         const char *what;
     } other_outputs[] = {
+        {"An error occurred", "an error message of the AWS CLI"},
         {"SECURITYGROUPS\t", "the output of --output text"},
         {" DescribeSecurityGroups ", "the output of --output table"},
         {"SecurityGroups:", "the output of --output yaml"},
-        {"An error occurred", "an error message of the AWS CLI"},
     };
-    for (size_t i = 0; i < COUNT_OF(other_outputs); i++)
+    bool has_json_members = strstr(text, "\"GroupId\"") != NULL;
+    for (size_t i = 0; i < COUNT_OF(other_outputs) && !has_json_members; i++)
         if (strstr(text, other_outputs[i].sign))
             return textf("it is %s, not JSON; save what " COMMAND " prints", other_outputs[i].what);
 
