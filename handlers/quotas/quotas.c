@@ -6,11 +6,6 @@
 
 #define ERR_NO_SUCH_RESOURCE 400, "NoSuchResourceException"
 
-/* AWS raises the rules of one group no further than this. */
-enum {
-    RULES_PER_INTERFACE = 1000
-};
-
 static const struct quota_service {
     const char *code;
     const char *name;
@@ -27,7 +22,7 @@ static const struct quota {
     int relaxed_value; /* 0: no limit, and so no applied value to report. */
 } quotas[] = {
     {"vpc", "L-0EA8095F", "Inbound or outbound rules per security group", MAX_RULES_PER_GROUP,
-     RULE_QUOTA_ID, RULES_PER_INTERFACE},
+     RULE_QUOTA_ID, RULES_PER_GROUP_CEILING},
     {"vpc", "L-E79EC296", "VPC security groups per Region", MAX_GROUPS_PER_REGION, GROUP_QUOTA_ID},
 };
 
