@@ -41,5 +41,9 @@ bool instance_type_find(const char *name, struct instance_type *type);
 /* The BlockPublicAccessConfiguration in force, in the API's shape; the default if none was put. */
 const cJSON *block_public_access(struct request *req);
 
+#define SESSION_PREFIX "is-"
+/* The Spark Connect session `id` of a cluster; or NULL, with AWS's error recorded. */
+struct resource *session_require(struct request *req, const char *cluster_id, const char *id);
+
 /* Ends the cluster's sessions and notebook executions. Called once, as it starts to shut down. */
 void account_on_cluster_ending(struct request *req, const struct resource *cluster);

@@ -2,6 +2,7 @@
 #include "handlers/emr/account/common.h"
 #include "handlers/emr/account/operations.h"
 #include "handlers/emr/clusters/clusters.h"
+#include "handlers/emr/clusters/configurations.h"
 
 #define IDLE_TIMEOUT "SessionIdleTimeoutInMinutes"
 
@@ -86,11 +87,9 @@ static const struct resource *require_session_cluster(struct request *req, const
     return NULL;
 }
 
-static struct resource *require_session(struct request *req, const cJSON *in)
+struct resource *session_require(struct request *req, const char *cluster_id, const char *id)
 {
-    const char *cluster_id = json_string(in, "ClusterId");
-    const char *id = json_string(in, "SessionId");
-    if (!has_emr_id_form(id, "is-")) {
+    if (!has_emr_id_form(id, SESSION_PREFIX)) {
         fail(req, ERR_VALIDATION, "sessionId '%s/session/%s' is not valid.", cluster_id, id);
         return NULL;
     }
@@ -103,10 +102,16 @@ static struct resource *require_session(struct request *req, const cJSON *in)
     return NULL;
 }
 
+static struct resource *require_session(struct request *req, const cJSON *in)
+{
+    return session_require(req, json_string(in, "ClusterId"), json_string(in, "SessionId"));
+}
+
 static struct resource *new_session(struct request *req, const struct resource *cluster,
                                     const cJSON *in)
 {
-    struct resource *session = resource_new(req, &session_kind, new_emr_id("is-", ID_LENGTH));
+    struct resource *session =
+        resource_new(req, &session_kind, new_emr_id(SESSION_PREFIX, ID_LENGTH));
     session->parent = cluster->id;
     cJSON *doc = session->doc;
     json_copy(doc, in, "ClusterId", "Name", "ExecutionRoleArn", "MonitoringConfiguration",
@@ -117,6 +122,17 @@ static struct resource *new_session(struct request *req, const struct resource *
     json_set_string(doc, "AccountId", req->account);
     json_set_time(doc, "CreatedAt", req->now);
     return session;
+}
+
+/* They are masked like a cluster's own. */
+static bool set_engine_configurations(struct request *req, const struct resource *cluster,
+                                      struct resource *session, const cJSON *given)
+{
+    cJSON *masked = cJSON_CreateObject();
+    if (given && !configurations_set(req, cluster, masked, given))
+        return false;
+    json_set(session->doc, "EngineConfigurations", json_get(masked, "Configurations"));
+    return true;
 }
 
 bool emr_start_session(struct request *req, const cJSON *in, cJSON *out)
@@ -133,6 +149,8 @@ bool emr_start_session(struct request *req, const cJSON *in, cJSON *out)
         return fail(req, ERR_VALIDATION, IDLE_TIMEOUT " must be at least 1.");
 
     struct resource *session = new_session(req, cluster, in);
+    if (!set_engine_configurations(req, cluster, session, json_get(in, "EngineConfigurations")))
+        return false;
     store_insert(session);
     enter(req, session, "SUBMITTED", req->now + clock_paced(SECONDS(5)));
     json_copy(out, session->doc, "Id", "ClusterId", "Arn", "AccountId", "State");

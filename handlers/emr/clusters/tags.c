@@ -84,6 +84,8 @@ static struct resource *require_owner(struct request *req, const cJSON *in)
 
     if (owner)
         return owner;
+    if (text_starts(id, SESSION_PREFIX))
+        return session_require(req, json_string_or(in, "ClusterId", "null"), id);
     owner = cluster_find(req, id);
     if (!owner)
         fail_unknown_cluster(req, id);
