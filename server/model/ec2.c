@@ -177,6 +177,7 @@
     X(DescribeDhcpOptions, "DescribeDhcpOptions") \
     X(DescribeEgressOnlyInternetGateways, "DescribeEgressOnlyInternetGateways") \
     X(DescribeImages, "DescribeImages") \
+    X(DescribeInstanceTypeOfferings, "DescribeInstanceTypeOfferings") \
     X(DescribeInstances, "DescribeInstances") \
     X(DescribeInternetGateways, "DescribeInternetGateways") \
     X(DescribeKeyPairs, "DescribeKeyPairs") \
@@ -342,6 +343,7 @@
     X(InstanceOwningService, "InstanceOwningService") \
     X(InstanceTenancy, "InstanceTenancy") \
     X(InstanceType, "InstanceType") \
+    X(InstanceTypeOfferings, "InstanceTypeOfferings") \
     X(InstanceTypeSpecification, "InstanceTypeSpecification") \
     X(Instances, "Instances") \
     X(InterfaceType, "InterfaceType") \
@@ -416,6 +418,8 @@
     X(Licenses, "Licenses") \
     X(LocalGatewayId, "LocalGatewayId") \
     X(LocalTarget, "LocalTarget") \
+    X(Location, "Location") \
+    X(LocationType, "LocationType") \
     X(LowFixAvailableSince, "LowFixAvailableSince") \
     X(MacAddress, "MacAddress") \
     X(Main, "Main") \
@@ -962,6 +966,7 @@
     X(instanceState, "instanceState") \
     X(instanceTenancy, "instanceTenancy") \
     X(instanceType, "instanceType") \
+    X(instanceTypeOfferingSet, "instanceTypeOfferingSet") \
     X(instanceTypeSpecification, "instanceTypeSpecification") \
     X(instancesSet, "instancesSet") \
     X(interfaceType, "interfaceType") \
@@ -1023,6 +1028,8 @@
     X(licenseConfigurationArn, "licenseConfigurationArn") \
     X(licenseSet, "licenseSet") \
     X(localGatewayId, "localGatewayId") \
+    X(location, "location") \
+    X(locationType, "locationType") \
     X(lowFixAvailableSince, "lowFixAvailableSince") \
     X(macAddress, "macAddress") \
     X(main, "main") \
@@ -1143,6 +1150,7 @@
     X(regionEndpoint, "regionEndpoint") \
     X(regionInfo, "regionInfo") \
     X(regionName, "regionName") \
+    X(region_availability_zone_availab_6c42a7ee, "region, availability-zone, availability-zone-id, outpost") \
     X(remoteAccessEnabled, "remoteAccessEnabled") \
     X(requestTime, "requestTime") \
     X(requested, "requested") \
@@ -1422,6 +1430,7 @@ enum {
     S_CreateVpcPeeringConnectionResult,
     S_CreateVpcRequest,
     S_CreateVpcResult,
+    S_DITOMaxResults,
     S_DateTime,
     S_DefaultingDhcpOptionsId,
     S_DeleteDhcpOptionsRequest,
@@ -1464,6 +1473,8 @@ enum {
     S_DescribeEgressOnlyInternetGatewaysResult,
     S_DescribeImagesRequest,
     S_DescribeImagesResult,
+    S_DescribeInstanceTypeOfferingsRequest,
+    S_DescribeInstanceTypeOfferingsResult,
     S_DescribeInstancesRequest,
     S_DescribeInstancesResult,
     S_DescribeInternetGatewaysMaxResults,
@@ -1649,6 +1660,8 @@ enum {
     S_InstanceStateName,
     S_InstanceType,
     S_InstanceTypeItem,
+    S_InstanceTypeOffering,
+    S_InstanceTypeOfferingsList,
     S_InstanceTypeSpecification,
     S_Integer,
     S_InternetGateway,
@@ -1697,6 +1710,8 @@ enum {
     S_LicenseConfiguration,
     S_LicenseList,
     S_LocalGatewayId,
+    S_Location,
+    S_LocationType,
     S_Long,
     S_ManagedPrefixList,
     S_ManagedPrefixListSet,
@@ -2157,7 +2172,9 @@ enum {
     M_DescribeEgressOnlyInternetGatewaysResult = M_DescribeEgressOnlyInternetGatewaysRequest + 5,
     M_DescribeImagesRequest = M_DescribeEgressOnlyInternetGatewaysResult + 2,
     M_DescribeImagesResult = M_DescribeImagesRequest + 9,
-    M_DescribeInstancesRequest = M_DescribeImagesResult + 2,
+    M_DescribeInstanceTypeOfferingsRequest = M_DescribeImagesResult + 2,
+    M_DescribeInstanceTypeOfferingsResult = M_DescribeInstanceTypeOfferingsRequest + 5,
+    M_DescribeInstancesRequest = M_DescribeInstanceTypeOfferingsResult + 2,
     M_DescribeInstancesResult = M_DescribeInstancesRequest + 6,
     M_DescribeInternetGatewaysRequest = M_DescribeInstancesResult + 2,
     M_DescribeInternetGatewaysResult = M_DescribeInternetGatewaysRequest + 5,
@@ -2296,7 +2313,9 @@ enum {
     M_InstanceSecondaryInterfacePrivateIpAddressList = M_InstanceSecondaryInterfacePrivateIpAddress + 1,
     M_InstanceState = M_InstanceSecondaryInterfacePrivateIpAddressList + 1,
     M_InstanceTypeItem = M_InstanceState + 2,
-    M_InstanceTypeSpecification = M_InstanceTypeItem + 1,
+    M_InstanceTypeOffering = M_InstanceTypeItem + 1,
+    M_InstanceTypeOfferingsList = M_InstanceTypeOffering + 3,
+    M_InstanceTypeSpecification = M_InstanceTypeOfferingsList + 1,
     M_InternetGateway = M_InstanceTypeSpecification + 2,
     M_InternetGatewayAttachment = M_InternetGateway + 4,
     M_InternetGatewayAttachmentList = M_InternetGatewayAttachment + 2,
@@ -2684,6 +2703,7 @@ static const struct shape shapes[] = {
     [S_CreateVpcPeeringConnectionResult] = {SHAPE_STRUCTURE, 0, M_CreateVpcPeeringConnectionResult, 1},
     [S_CreateVpcRequest] = {SHAPE_STRUCTURE, 0, M_CreateVpcRequest, 13},
     [S_CreateVpcResult] = {SHAPE_STRUCTURE, 0, M_CreateVpcResult, 1},
+    [S_DITOMaxResults] = {SHAPE_INTEGER},
     [S_DateTime] = {SHAPE_TIMESTAMP},
     [S_DefaultingDhcpOptionsId] = {SHAPE_STRING},
     [S_DeleteDhcpOptionsRequest] = {SHAPE_STRUCTURE, 0, M_DeleteDhcpOptionsRequest, 2},
@@ -2726,6 +2746,8 @@ static const struct shape shapes[] = {
     [S_DescribeEgressOnlyInternetGatewaysResult] = {SHAPE_STRUCTURE, 0, M_DescribeEgressOnlyInternetGatewaysResult, 2},
     [S_DescribeImagesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeImagesRequest, 9},
     [S_DescribeImagesResult] = {SHAPE_STRUCTURE, 0, M_DescribeImagesResult, 2},
+    [S_DescribeInstanceTypeOfferingsRequest] = {SHAPE_STRUCTURE, 0, M_DescribeInstanceTypeOfferingsRequest, 5},
+    [S_DescribeInstanceTypeOfferingsResult] = {SHAPE_STRUCTURE, 0, M_DescribeInstanceTypeOfferingsResult, 2},
     [S_DescribeInstancesRequest] = {SHAPE_STRUCTURE, 0, M_DescribeInstancesRequest, 6},
     [S_DescribeInstancesResult] = {SHAPE_STRUCTURE, 0, M_DescribeInstancesResult, 2},
     [S_DescribeInternetGatewaysMaxResults] = {SHAPE_INTEGER},
@@ -2911,6 +2933,8 @@ static const struct shape shapes[] = {
     [S_InstanceStateName] = {SHAPE_STRING},
     [S_InstanceType] = {SHAPE_STRING},
     [S_InstanceTypeItem] = {SHAPE_STRUCTURE, 0, M_InstanceTypeItem, 1},
+    [S_InstanceTypeOffering] = {SHAPE_STRUCTURE, 0, M_InstanceTypeOffering, 3},
+    [S_InstanceTypeOfferingsList] = {SHAPE_LIST, 0, M_InstanceTypeOfferingsList, 1},
     [S_InstanceTypeSpecification] = {SHAPE_STRUCTURE, 0, M_InstanceTypeSpecification, 2},
     [S_Integer] = {SHAPE_INTEGER},
     [S_InternetGateway] = {SHAPE_STRUCTURE, 0, M_InternetGateway, 4},
@@ -2959,6 +2983,8 @@ static const struct shape shapes[] = {
     [S_LicenseConfiguration] = {SHAPE_STRUCTURE, 0, M_LicenseConfiguration, 1},
     [S_LicenseList] = {SHAPE_LIST, 0, M_LicenseList, 1},
     [S_LocalGatewayId] = {SHAPE_STRING},
+    [S_Location] = {SHAPE_STRING},
+    [S_LocationType] = {SHAPE_STRING, 0, 0, 0, T(region_availability_zone_availab_6c42a7ee)},
     [S_Long] = {SHAPE_LONG},
     [S_ManagedPrefixList] = {SHAPE_STRUCTURE, 0, M_ManagedPrefixList, 12},
     [S_ManagedPrefixListSet] = {SHAPE_LIST, 0, M_ManagedPrefixListSet, 1},
@@ -3896,6 +3922,15 @@ static const struct member members[] = {
     [M_DescribeImagesResult] =
     {T(NextToken), T(nextToken), 0, S_String, IN_BODY},
     {T(Images), T(imagesSet), 0, S_ImageList, IN_BODY},
+    [M_DescribeInstanceTypeOfferingsRequest] =
+    {T(DryRun), T(DryRun), T(DryRun), S_Boolean, IN_BODY},
+    {T(LocationType), T(LocationType), T(LocationType), S_LocationType, IN_BODY},
+    {T(Filters), T(Filter), T(Filter), S_FilterList, IN_BODY},
+    {T(MaxResults), T(MaxResults), T(MaxResults), S_DITOMaxResults, IN_BODY},
+    {T(NextToken), T(NextToken), T(NextToken), S_NextToken, IN_BODY},
+    [M_DescribeInstanceTypeOfferingsResult] =
+    {T(InstanceTypeOfferings), T(instanceTypeOfferingSet), 0, S_InstanceTypeOfferingsList, IN_BODY},
+    {T(NextToken), T(nextToken), 0, S_NextToken, IN_BODY},
     [M_DescribeInstancesRequest] =
     {T(InstanceIds), T(InstanceId), T(InstanceId), S_InstanceIdStringList, IN_BODY},
     {T(IncludeManagedResources), T(IncludeManagedResources), T(IncludeManagedResources), S_Boolean, IN_BODY},
@@ -4536,6 +4571,12 @@ static const struct member members[] = {
     {T(Name), T(name), 0, S_InstanceStateName, IN_BODY},
     [M_InstanceTypeItem] =
     {T(InstanceType), T(instanceType), 0, S_String, IN_BODY},
+    [M_InstanceTypeOffering] =
+    {T(InstanceType), T(instanceType), 0, S_InstanceType, IN_BODY},
+    {T(LocationType), T(locationType), 0, S_LocationType, IN_BODY},
+    {T(Location), T(location), 0, S_Location, IN_BODY},
+    [M_InstanceTypeOfferingsList] =
+    {T(member), T(item), 0, S_InstanceTypeOffering, IN_BODY},
     [M_InstanceTypeSpecification] =
     {T(SupportedInstanceTypes), T(supportedInstanceTypeSet), 0, S_SupportedInstanceTypeSet, IN_BODY},
     {T(UnsupportedInstanceTypes), T(unsupportedInstanceTypeSet), 0, S_UnsupportedInstanceTypeSet, IN_BODY},
@@ -5711,6 +5752,7 @@ static const struct model_operation operations[] = {
     {T(DescribeDhcpOptions), S_DescribeDhcpOptionsRequest, S_DescribeDhcpOptionsResult, 0, 200},
     {T(DescribeEgressOnlyInternetGateways), S_DescribeEgressOnlyInternetGatewaysRequest, S_DescribeEgressOnlyInternetGatewaysResult, 0, 200},
     {T(DescribeImages), S_DescribeImagesRequest, S_DescribeImagesResult, 0, 200},
+    {T(DescribeInstanceTypeOfferings), S_DescribeInstanceTypeOfferingsRequest, S_DescribeInstanceTypeOfferingsResult, 0, 200},
     {T(DescribeInstances), S_DescribeInstancesRequest, S_DescribeInstancesResult, 0, 200},
     {T(DescribeInternetGateways), S_DescribeInternetGatewaysRequest, S_DescribeInternetGatewaysResult, 0, 200},
     {T(DescribeKeyPairs), S_DescribeKeyPairsRequest, S_DescribeKeyPairsResult, 0, 200},
@@ -5784,5 +5826,5 @@ const struct model ec2_model = {
     .shapes = shapes,
     .members = members,
     .operations = operations,
-    .operation_count = 117,
+    .operation_count = 118,
 };

@@ -3,6 +3,7 @@
 
 static const struct operation operations[] = {
     {"DescribeImages", ec2_describe_images, 0},
+    {"DescribeInstanceTypeOfferings", ec2_describe_instance_type_offerings, 0},
     {"DescribeInstances", ec2_describe_instances, 0},
     {"DescribeVolumes", ec2_describe_volumes, 0},
     {0},

@@ -4,6 +4,7 @@
 #include "handlers/ec2/compute/compute.h"
 
 handler ec2_describe_images;
+handler ec2_describe_instance_type_offerings;
 handler ec2_describe_instances;
 handler ec2_describe_volumes;
 

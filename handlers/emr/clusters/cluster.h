@@ -12,7 +12,6 @@
 #define REVISE " Revise the configuration and resubmit."
 #define MANAGED_POLICIES_TAG "for-use-with-amazon-emr-managed-policies"
 
-#define CLUSTER_QUOTA "emr-active-cluster-quota"
 #define GROUP_SIZE_QUOTA "emr-group-size-quota"
 
 /* Also refuses a cluster that is shutting down or has ended. */

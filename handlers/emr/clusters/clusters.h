@@ -9,6 +9,9 @@
 extern const struct family clusters_family;
 extern const struct resource_kind cluster_kind;
 
+#define MAX_ACTIVE_CLUSTERS 500
+#define CLUSTER_QUOTA "emr-active-cluster-quota" /* Its id for --relax. */
+
 /* Use this, not resource_find: a launch that waits to be looked at is decided here. NULL, with no
  * error recorded, if there is no such cluster. */
 struct resource *cluster_find(struct request *req, const char *id);

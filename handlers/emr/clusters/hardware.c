@@ -57,6 +57,13 @@ bool hardware_set(struct request *req, const struct resource *cluster, cJSON *ha
 
     if (!instance_type_find(name, &type) || cluster_release(cluster) < type.first_release)
         return fail(req, ERR_VALIDATION, "Instance type '%s' is not supported.", name);
+    if (!type.listed)
+        notify(
+            req, .id = "emr-instance-type-unchecked", .level = NOTICE_INFO, .resource = cluster->id,
+            .message = textf("%s is not in understudy's table, and is taken on trust. AWS refuses "
+                             "a type that EMR does not offer.",
+                             name),
+            .fix = "Check it with ListSupportedInstanceTypes on AWS.");
     json_set_string(hardware, "InstanceType", name);
     json_set_string(hardware, "BidPrice", price);
     return (!price || check_bid_price(req, price)) &&

@@ -14,7 +14,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define MAX_ACTIVE_CLUSTERS 500
 #define MAX_BOOTSTRAP_ACTIONS 16
 
 static const char *copy_nonempty(struct resource *cluster, const cJSON *in, const char *member)

@@ -5,7 +5,7 @@
 struct resource *emr_resource_new(struct request *req, const struct resource_kind *kind,
                                   const char *state)
 {
-    const char *id = random_text(random_text(kind->id_prefix, "123", 1), DIGITS UPPER_CASE, 12);
+    const char *id = random_id(random_text(kind->id_prefix, "123", 1), DIGITS UPPER_CASE, 12);
     struct resource *resource = resource_new(req, kind, id);
 
     json_set_string(resource->doc, "Id", id);

@@ -209,3 +209,8 @@ def test_reconfiguring_overwrites_unless_told_to_merge(launch, cluster):
         assert cluster.group("CORE")["Configurations"] == result
     with refused(VE, "Reconfiguration is not available for release emr-5.20.0."):
         modify(launch(ReleaseLabel="emr-5.20.0"), "MASTER", Configurations=site(a="1"))
+
+
+def test_a_family_newer_than_the_table_is_taken_on_trust(aws, launch):
+    assert launch(InstanceCount=1, MasterInstanceType="m9i.xlarge").state() == "WAITING"
+    assert len(aws.notices("emr-instance-type-unchecked")) == 1

@@ -121,7 +121,8 @@ GROUPS = [
     case("emr-multi-master-needs-core", "A HA based cluster must have core instance group. Please "
          "specify a core instance group and resubmit.", InstanceGroups=master(count=3)),
     case("emr-placement-role", "Placement group supports only the following instance role: "
-         "[MASTER]", InstanceGroups=THREE_MASTERS, PlacementGroupConfigs=[{"InstanceRole": "TASK"}]),
+         "[MASTER]", InstanceGroups=THREE_MASTERS,
+         PlacementGroupConfigs=[{"InstanceRole": "TASK"}]),
     case("emr-placement-strategy", "Placement group for master node supports only the following "
          "placement strategy: [SPREAD, NONE]", InstanceGroups=THREE_MASTERS,
          PlacementGroupConfigs=[ON_MASTER | {"PlacementStrategy": "CLUSTER"}]),

@@ -106,3 +106,18 @@ def test_images_are_amazons_and_regional(aws, ec2):
     assert ec2.describe_images(ImageIds=[image["ImageId"]])["Images"] == [image]
     with refused("InvalidAMIID.NotFound"):
         aws.client("ec2", "eu-west-1").describe_images(ImageIds=[image["ImageId"]])
+
+
+@behaviour("emr-instance-type-not-in-zone")
+def test_offerings_tell_which_zones_to_launch_in(aws, ec2):
+    def locations(instance_type, **arguments):
+        wanted = where(**{"instance-type": instance_type})
+        reply = ec2.describe_instance_type_offerings(Filters=wanted, **arguments)
+        return [each["Location"] for each in reply["InstanceTypeOfferings"]]
+
+    assert locations("m5.xlarge") == ["us-east-1"]
+    zones = locations("m5.xlarge", LocationType="availability-zone")
+    assert zones == [f"us-east-1{letter}" for letter in "abcdf"]
+    assert len(locations("m4.large", LocationType="availability-zone-id")) == 6
+    assert locations("t3.micro") == []
+    assert len(aws.notices("ec2-offerings-only-emr-types")) == 1
