@@ -9,6 +9,7 @@
 #include "server/cli/isolation.h"
 #include "server/cli/log.h"
 #include "server/cli/options.h"
+#include "server/cli/rule_report.h"
 #include "server/cli/startup.h"
 #include "server/cli/terminal.h"
 #include "server/http.h"
@@ -120,6 +121,7 @@ static int serve_child(void)
     if (was_called && !options.allow_real_state)
         guard_vouch_for_new_state(options.child);
     size_t warnings = report();
+    print_rule_report(stderr);
     store_close();
     if (status != EXIT_SUCCESS || !warnings || !options.strict)
         return status;

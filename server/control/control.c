@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "server/control/routes.h"
-#include "server/wire/scalars.h"
+#include "server/wire/wire.h"
 #include "service.h"
 #include "text.h"
 
@@ -21,6 +21,9 @@ static const struct route {
     {"GET", "requests", get_requests,
      TAKES("account", "region", "service", "operation", "resource", "outcome", "after", "limit")},
     {"GET", "changes", get_changes, TAKES("account")},
+    {"GET", "overview", get_overview, TAKES("account", "region")},
+    {"GET", "groups", get_groups, TAKES("account", "region")},
+    {"GET", "clusters", get_clusters, TAKES("account", "region", "id")},
     {"POST", "reset", post_reset, TAKES("account")},
     {"GET", "snapshot", get_snapshot},
     {"PUT", "snapshot", put_snapshot},
@@ -62,10 +65,10 @@ static bool refuse_unknown(const struct control_call *call, const char *what, co
 
 const cJSON *require_body_of(const struct control_call *call, const char *const *members)
 {
-    const struct http_request *request = call->request;
-    const cJSON *body = json_parse(request->body);
-    if (!is_text(request->body, request->body_length) || !cJSON_IsObject(body)) {
-        refuse(call, 400, "the body must be one JSON object, in UTF-8");
+    cJSON *body = NULL;
+    const char *problem = json_parse_body(call->request, &body);
+    if (problem) {
+        refuse(call, 400, "%s", problem);
         return NULL;
     }
     JSON_EACH (member, body) {
@@ -83,8 +86,8 @@ const cJSON *require_body_of(const struct control_call *call, const char *const 
 
 bool require_no_body(const struct control_call *call)
 {
-    const cJSON *body = json_parse(call->request->body);
-    return call->request->body_length == 0 || (cJSON_IsObject(body) && !json_first(body)) ||
+    cJSON *body = NULL;
+    return (!json_parse_body(call->request, &body) && !json_first(body)) ||
            refuse(call, 400, "this route takes no body; name an account with ?account=");
 }
 

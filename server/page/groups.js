@@ -1,0 +1,112 @@
+// Security groups: the list, and one group's picture, rules and changes.
+import { badge, byId, code, duration, el, empty, linkButton, muted, plural, render, table, tagList }
+  from "./dom.js";
+import { searchableList } from "./list.js";
+import { warnedResources } from "./notices.js";
+import { ANYWHERE, picture } from "./picture.js";
+import { get, journalLink, reveal, tenant, view } from "./state.js";
+
+const RULES_IN_A_ROW = 2;
+let loaded = { groups: new Map() };
+
+export const groupName = (id) => loaded.groups.get(id)?.name;
+
+const ingressOf = (group) => group.rules.filter((rule) => rule.direction === "ingress");
+
+function describeRow(group) {
+  const ingress = ingressOf(group);
+  const lines = ingress.slice(0, RULES_IN_A_ROW)
+    .map((rule) => `${rule.traffic} from ${groupName(rule.source) ?? rule.source}`);
+  if (ingress.length > RULES_IN_A_ROW) lines.push(`and ${ingress.length - RULES_IN_A_ROW} more`);
+  return [
+    el("span", { class: "title" },
+      el("strong", {}, group.name),
+      group.changes && badge("info", "changed"),
+      group.warned && badge("warning", "warning")),
+    muted(lines.join(", ") || "admits nothing"),
+  ];
+}
+
+const showList = searchableList("group", describeRow);
+
+function sourceCell({ id, source }, group) {
+  if (source === group.id) return "itself";
+  if (!loaded.groups.has(source)) {
+    return [code(source), ANYWHERE.includes(source) && muted(" anywhere")];
+  }
+  return linkButton(id, () => reveal("group", source), groupName(source));
+}
+
+function ruleTable(group, direction, title, side) {
+  const rules = group.rules.filter((rule) => rule.direction === direction);
+  const cells = (rule) =>
+    [rule.traffic, sourceCell(rule, group), rule.description, muted(code(rule.id))];
+  return el("div", { class: "rules" },
+    rules.length === 0
+      ? el("h4", {}, `No ${direction} rules`)
+      : table([title, side, "Description", "Rule"], rules.map(cells)));
+}
+
+function changeList(changes) {
+  const line = (tone, label) => ({ rule, gap_ms: gap }) =>
+    el("li", {}, badge(tone, label), code(rule),
+      gap !== undefined && muted(`revoked for ${duration(gap / 1000)}`));
+  return [
+    el("h4", {}, "Changed since the start"),
+    el("ul", { class: "changes" },
+      changes.opened.map(line("good", "opened")),
+      changes.closed.map(line("bad", "closed")),
+      changes.put_back.map(line("warning", "put back"))),
+  ];
+}
+
+const detail = (group) => [
+  el("header", {}, el("h3", {}, group.name), code(group.id), journalLink(group.id)),
+  el("p", { class: "muted" }, group.description, " · ", code(group.vpc), " · ",
+    plural(group.rules.length, "rule")),
+  tagList(group.tags),
+  picture(group, loaded.groups),
+  ruleTable(group, "ingress", "Ingress", "From"),
+  ruleTable(group, "egress", "Egress", "To"),
+  group.changes && changeList(group.changes),
+];
+
+async function load(key) {
+  const [{ groups }, changed] = await Promise.all([
+    get("groups", tenant()),
+    get("changes", { account: view.account }),
+  ]);
+  const changes = new Map(changed.groups.map((each) => [each.group, each]));
+  for (const group of groups) {
+    group.changes = changes.get(group.id);
+    group.searchText = [
+      group.id, group.name, group.vpc, group.description,
+      group.tags.map((tag) => `${tag.Key}=${tag.Value}`),
+      group.rules.map((rule) => [rule.id, rule.traffic, rule.source, rule.description]),
+    ].flat(2).join(" ").toLowerCase();
+  }
+  return { key, groups: new Map(groups.map((group) => [group.id, group])) };
+}
+
+const byInterest = (a, b) =>
+  b.warned - a.warned || Boolean(b.changes) - Boolean(a.changes) ||
+  (a.name === "default") - (b.name === "default") || a.name.localeCompare(b.name);
+
+export async function refreshGroups(overview, notices) {
+  // Thousands of groups are worth fetching only when something has happened.
+  const key = JSON.stringify([tenant(), overview.revision, overview.groups]);
+  if (key !== loaded.key) loaded = await load(key);
+
+  const warned = warnedResources(notices);
+  const groups = [...loaded.groups.values()];
+  for (const group of groups) group.warned = warned.has(group.id);
+  const id = showList(groups.sort(byInterest), groups.length);
+
+  const group = loaded.groups.get(id);
+  const related = groups.filter((other) => other.rules.some((rule) => rule.source === id));
+  render(byId("group-detail"), [id, group, related, groups.length], () => {
+    if (group) return detail(group);
+    if (id) return empty("There is no group ", code(id), " here any more. ", journalLink(id));
+    return groups.length === 0 && empty("No groups yet. The first call makes the default one.");
+  });
+}

@@ -1,0 +1,133 @@
+"""No secret reaches the journal."""
+
+import json
+from contextlib import suppress
+
+import botocore.session
+import pytest
+from botocore.exceptions import ClientError
+
+from support.emr import step
+from support.expect import refused
+from support.shortcuts import journal, launch, make_cluster_roles
+
+SECRET = "hunter2"
+MASK = "********"
+
+
+def recorded(aws, operation):
+    calls = journal(aws)
+    assert SECRET not in json.dumps(calls)
+    return next(call for call in calls if call["operation"] == operation)
+
+
+def send_steps(aws, *steps):
+    """The journal keeps the parameters of a refused call too, so no cluster is needed."""
+    with suppress(ClientError):
+        aws.client("emr").add_job_flow_steps(JobFlowId="j-1", Steps=steps)
+    return recorded(aws, "AddJobFlowSteps")["parameters"]["Steps"]
+
+
+def test_launch_keeps_all_but_its_secrets(aws, iam, emr):
+    make_cluster_roles(iam)
+    secret_names = [
+        "javax.jdo.option.ConnectionPassword",
+        "bind_password",
+        "EMR.mask@anything",
+        "fs.s3a.access.key",
+        "hadoop.security.group.mapping.ldap.bind.password",
+        "DB_PASS",
+    ]
+    properties = dict.fromkeys(secret_names, SECRET) | {"spark.executor.memory": "4g"}
+    nested = {"Classification": "export", "Properties": properties}
+    kerberos = ["KdcAdminPassword", "ADDomainJoinUser", "CrossRealmTrustPrincipalPassword"]
+    with suppress(ClientError):
+        launch(
+            emr,
+            Configurations=[{"Classification": "hadoop-env", "Configurations": [nested]}],
+            KerberosAttributes={"Realm": "EC2.INTERNAL", **dict.fromkeys(kerberos, SECRET)},
+            Tags=[{"Key": "api-key", "Value": SECRET}, {"Key": "team", "Value": "data"}],
+            AdditionalInfo=json.dumps({"proxyPassword": SECRET}),
+        )
+    parameters = recorded(aws, "RunJobFlow")["parameters"]
+    assert parameters["Configurations"][0]["Configurations"][0]["Properties"] == {
+        **dict.fromkeys(secret_names, MASK),
+        "spark.executor.memory": "4g",
+    }
+    assert parameters["KerberosAttributes"]["Realm"] == "EC2.INTERNAL"
+    assert [tag["Value"] for tag in parameters["Tags"]] == [MASK, "data"]
+
+
+@pytest.mark.parametrize(
+    ("sent", "kept"),
+    [
+        (["--password", SECRET, "--table", "t"], ["--password", MASK, "--table", "t"]),
+        ([f"--db-password=my {SECRET}", "t"], [f"--db-password={MASK}", "t"]),
+        (["--conf", f"fs.s3a.secret.key={SECRET}"], ["--conf", f"fs.s3a.secret.key={MASK}"]),
+        (["-c", f"sqoop --password '{SECRET}' -m 1"], ["-c", f"sqoop --password '{MASK}"]),
+        (["beeline", "-p", SECRET, "-e"], ["beeline", "-p", MASK, "-e"]),
+        (["mysql", f"-p{SECRET}"], ["mysql", f"-p{MASK}"]),
+        ([f"jdbc:mysql://app:{SECRET}@db/x"], [f"jdbc:mysql://app:{MASK}@db/x"]),
+        ([f"-----BEGIN RSA KEY-----\n{SECRET}"], [MASK]),
+        (["AKIAIOSFODNN7EXAMPLE", "s3://in"], [MASK, "s3://in"]),
+        (
+            ["spark-submit", "--deploy-mode", "cluster"],
+            ["spark-submit", "--deploy-mode", "cluster"],
+        ),
+    ],
+)
+def test_step_arguments(aws, sent, kept):
+    assert send_steps(aws, step(Args=sent))[0]["HadoopJarStep"]["Args"] == kept
+
+
+def test_error_that_quotes_a_secret(aws, emr):
+    with refused("ValidationException", containing="kdcAdminPassword"):
+        launch(emr, KerberosAttributes={"Realm": "R", "KdcAdminPassword": SECRET * 100})
+    assert "kdcAdminPassword" in recorded(aws, "RunJobFlow")["message"]
+
+
+def test_error_that_repeats_a_secret_from_elsewhere_in_the_call(aws, ec2):
+    with refused("InvalidGroup.NotFound", containing=SECRET):
+        ec2.describe_security_groups(
+            GroupNames=[SECRET], Filters=[{"Name": "tag:password", "Values": [SECRET]}]
+        )
+    assert f"'{MASK}' does not exist" in journal(aws)[0]["message"]
+
+
+def test_object_bodies_keys_and_replies_are_not_recorded(aws, s3, sts):
+    s3.create_bucket(Bucket=f"b-{aws.id}")
+    s3.put_object(Bucket=f"b-{aws.id}", Key="k", Body=SECRET, Metadata={"token": SECRET})
+    assert s3.get_object(Bucket=f"b-{aws.id}", Key="k")["Body"].read() == SECRET.encode()
+    assert recorded(aws, "PutObject")["parameters"]["Key"] == "k"
+    key = aws.client("ec2").create_key_pair(KeyName="k")["KeyMaterial"]
+    assert key.splitlines()[1] not in json.dumps(journal(aws))
+
+
+def sensitive_members(shape, name, seen):
+    if shape.metadata.get("sensitive"):
+        yield name
+    elif shape.type_name == "structure" and shape.name not in seen:
+        for member_name, member in shape.members.items():
+            yield from sensitive_members(member, member_name, seen | {shape.name})
+    elif shape.type_name in ("list", "map"):
+        entry = shape.member if shape.type_name == "list" else shape.value
+        yield from sensitive_members(entry, name, seen)
+
+
+def test_every_sensitive_member_of_an_emulated_operation_is_hidden(server, aws):
+    """Names are judged alike wherever they stand, so they can all go as a step's properties."""
+    names = set()
+    for service in ("ec2", "emr", "iam", "sts", "s3", "s3control", "kms", "service-quotas"):
+        model = botocore.session.get_session().get_service_model(service)
+        for operation in model.operation_names:
+            shape = model.operation_model(operation).input_shape
+            found = set(sensitive_members(shape, None, set())) if shape else None
+            fault = json.dumps({"operation": operation, "code": "X", "account": "000000000000"})
+            if found and server.http("POST", "/_understudy/faults", fault).status == 200:
+                names |= found
+    server.control("DELETE", "faults?account=000000000000")
+
+    assert "SSECustomerKey" in names
+    sent = step("s")
+    sent["HadoopJarStep"]["Properties"] = [{"Key": name, "Value": SECRET} for name in names]
+    assert len(send_steps(aws, sent)[0]["HadoopJarStep"]["Properties"]) == len(names)

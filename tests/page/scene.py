@@ -1,0 +1,56 @@
+"""An afternoon's work with a few mistakes in it: what the page is tested on and pictured with."""
+
+from types import SimpleNamespace
+
+from support.emr import group as instance_group
+from support.emr import step
+from support.shortcuts import launch, make_cluster_roles, make_group, tcp
+
+
+def described(permission, description):
+    for source in permission.get("IpRanges") or permission["UserIdGroupPairs"]:
+        source["Description"] = description
+    return permission
+
+
+def make_groups(ec2, vpc):
+    def group(name, *permissions, **parameters):
+        return make_group(ec2, name, *permissions, VpcId=vpc, **parameters)
+
+    balancer = group("load-balancer", tcp(443, "0.0.0.0/0"), tcp(80, "0.0.0.0/0"))
+    bastion = group("bastion", tcp(22, "203.0.113.0/24"))
+    tags = [{"Key": "team", "Value": "payments"}, {"Key": "env", "Value": "prod"}]
+    app = group(
+        "app",
+        described(tcp(8080, balancer), "requests"),
+        described(tcp(22, bastion), "operators"),
+        described(tcp(9100, "10.20.0.0/16"), "metrics") | {"IpProtocol": "-1"},
+        Description="Application servers",
+        TagSpecifications=[{"ResourceType": "security-group", "Tags": tags}],
+    )
+    database = group("database", tcp(5432, app), tcp(5432, bastion))
+    group("cache", tcp(6379, app))
+    return app, database
+
+
+def build_scene(aws):
+    ec2, emr = aws.client("ec2"), aws.client("emr")
+    vpc = ec2.create_vpc(CidrBlock="10.10.0.0/16")["Vpc"]["VpcId"]
+    ec2.modify_vpc_attribute(VpcId=vpc, EnableDnsHostnames={"Value": True})
+    private = ec2.create_subnet(VpcId=vpc, CidrBlock="10.10.1.0/24")["Subnet"]["SubnetId"]
+    app, database = make_groups(ec2, vpc)
+
+    make_cluster_roles(aws.client("iam"))
+    aws.server.control("POST", "faults", {"step": "publish", "account": aws.id})
+    nodes = [instance_group("MASTER"), instance_group("CORE", 2)]
+    working = launch(
+        emr, "nightly-etl", InstanceGroups=nodes, Steps=[step("extract"), step("publish")]
+    )
+    network = {
+        "Ec2SubnetId": private,
+        "EmrManagedMasterSecurityGroup": make_group(ec2, "emr-master", VpcId=vpc),
+        "EmrManagedSlaveSecurityGroup": make_group(ec2, "emr-core", VpcId=vpc),
+    }
+    failed = launch(emr, "analytics", **network, Applications=[{"Name": "Spark"}])
+    emr.describe_cluster(ClusterId=failed)
+    return SimpleNamespace(app=app, database=database, working=working, failed=failed)
