@@ -78,3 +78,13 @@ def test_name_is_unique_short_and_free_again_after_deletion(ec2):
     with refused("InvalidKeyPair.NotFound", "The key pair 'deploy' does not exist"):
         public_key(ec2, "deploy")
     assert [pair["KeyPairId"] for pair in ec2.describe_key_pairs()["KeyPairs"]] == [other]
+
+
+def test_private_key_is_neither_stored_nor_journalled(start_server):
+    server = start_server()
+    made = server.account().client("ec2").create_key_pair(KeyName="deploy")
+    secret_line = made["KeyMaterial"].splitlines()[10].encode()
+    for route in ("snapshot", "requests"):
+        reply = server.http("GET", f"/_understudy/{route}")
+        assert reply.status == 200
+        assert secret_line not in reply.body

@@ -18,7 +18,6 @@ extern const struct resource_kind acl_kind, address_kind, dhcp_options_kind, egr
 #define ANY_IPV4 "0.0.0.0/0"
 #define ANY_IPV6 "::/0"
 #define AWS_OWNER "AWS"
-#define GROUPS_PER_INTERFACE_CHECK "net-groups-per-interface"
 
 /* ---- common.c ---- */
 
