@@ -155,7 +155,7 @@ static const cJSON *find_groups(struct load *load, const char *path, cJSON *json
     return NULL;
 }
 
-static bool add_group(struct load *load, const char *path, const cJSON *item, int position)
+static bool add_group(struct load *load, const char *path, cJSON *item, int position)
 {
     struct request reading = {0};
     struct listed_group *group = listed_group_read(&reading, item);
@@ -188,7 +188,7 @@ static bool add_file(struct load *load, const char *path)
         return false;
     if (!holds_only_xml_text(json))
         return refuse(load, path,
-                      "a string in it holds a control character, which AWS's replies cannot");
+                      "a string in it holds a control character, which no reply of AWS can hold");
     const cJSON *groups = find_groups(load, path, json);
     if (!json_first(groups))
         return refuse(load, path, "it lists no groups; check the command's region and filters");

@@ -191,6 +191,7 @@ BAD_FILES = {
     "escape that stands for no character": TEXT.replace("office", r"off\u0000ice"),
     "control character": TEXT.replace("office", r"\u001b[2J"),
     "FromPort is not a whole number": TEXT.replace('"FromPort": 443', '"FromPort": "443"'),
+    "Must specify both from and to ports": TEXT.replace('"ToPort": 443', '"ToPort": null'),
     "IpRanges is not a list": TEXT.replace('"IpRanges": []', '"IpRanges": "10.0.0.0/8"'),
     "CIDR block 203.0.113.0 is malformed": TEXT.replace("113.0/24", "113.0"),
     "has no source": listing(GROUPS[2] | {"IpPermissions": [tcp(22)]}),

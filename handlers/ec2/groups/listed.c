@@ -21,7 +21,7 @@ static bool is_whole_number(const cJSON *value)
     return cJSON_IsNumber(value) && value->valuedouble == value->valueint;
 }
 
-static bool check_types(struct request *req, const cJSON *object);
+static bool check_types(struct request *req, cJSON *object);
 
 static bool check_list(struct request *req, const cJSON *list)
 {
@@ -38,12 +38,15 @@ static bool check_list(struct request *req, const cJSON *list)
 
 /* Null stands for a missing member, as in the output of --query. Unknown members may be anything,
  * since a newer CLI may print more. */
-static bool check_types(struct request *req, const cJSON *object)
+static bool check_types(struct request *req, cJSON *object)
 {
-    JSON_EACH (member, object) {
+    for (cJSON *member = object->child, *next; member; member = next) {
         const char *name = member->string;
-        if (cJSON_IsNull(member))
+        next = member->next;
+        if (cJSON_IsNull(member)) {
+            json_remove(object, member);
             continue;
+        }
         if (TEXT_IS_ONE_OF(name, "IpPermissions", "IpPermissionsEgress", "Tags", "IpRanges",
                            "Ipv6Ranges", "PrefixListIds", "UserIdGroupPairs") &&
             !check_list(req, member))
@@ -59,7 +62,7 @@ static bool check_types(struct request *req, const cJSON *object)
     return true;
 }
 
-static bool check_members(struct request *req, const cJSON *item)
+static bool check_members(struct request *req, cJSON *item)
 {
     static const char *const needed[] = {
         "GroupId", "GroupName",     "Description",        "OwnerId",
@@ -182,7 +185,7 @@ static bool check_tags(struct request *req, const cJSON *tags)
     return true;
 }
 
-struct listed_group *listed_group_read(struct request *req, const cJSON *item)
+struct listed_group *listed_group_read(struct request *req, cJSON *item)
 {
     if (!check_members(req, item))
         return NULL;

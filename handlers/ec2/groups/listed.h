@@ -20,7 +20,7 @@ struct listed_group {
 };
 
 /* NULL, with a failure on `req` that says why, unless `item` is a whole and sound group. */
-struct listed_group *listed_group_read(struct request *req, const cJSON *item);
+struct listed_group *listed_group_read(struct request *req, cJSON *item);
 /* The same for two listings that differ only in order. */
 const char *listed_group_digest(const struct listed_group *group);
 
