@@ -94,8 +94,9 @@ struct rule *store_rules_page(int64_t tenant, int64_t after, int limit)
 struct rule *store_rules_tagged(int64_t tenant, const char *key, const char *value, int64_t after,
                                 int limit)
 {
+    /* Without the `+`, SQLite walks every rule past `after` for each tag. */
     STATEMENT(select, "SELECT r.* FROM tags t CROSS JOIN rules r WHERE t.name = ?2 AND t.value = ?3"
-                      " AND t.owner > ?4 AND r.tenant = ?1 AND r.key = t.owner"
+                      " AND t.owner > ?4 AND r.tenant = ?1 AND r.key = +t.owner"
                       " ORDER BY t.owner LIMIT ?5");
     sqlite3_bind_int64(select, 1, tenant);
     sql_bind_text(select, 2, key);
