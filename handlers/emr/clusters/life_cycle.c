@@ -108,8 +108,9 @@ static void become_ready(struct request *req, struct resource *cluster)
 static int64_t end_of_idling(const struct request *req, const struct resource *cluster)
 {
     int64_t timeout = json_int(cluster->doc, "_IdleTimeout", 0);
-    int64_t earliest = cluster->created + settings.linger_ms;
-    int64_t end = req->now;
+    int64_t lingered = cluster->created + settings.linger_ms;
+    int64_t earliest = lingered > req->now ? lingered : req->now;
+    int64_t end = earliest;
 
     if (!json_bool(cluster->doc, "AutoTerminate", false)) {
         if (!timeout || json_bool(cluster->doc, "TerminationProtected", false))
