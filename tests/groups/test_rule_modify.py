@@ -117,6 +117,16 @@ def test_a_bad_change_undoes_those_before_it(group, rule_id, rule, code, message
     assert group.describe() == before
 
 
+@pytest.mark.behaviour("sg-modify-source-kind-fixed")
+def test_a_cidr_rule_cannot_become_a_reference(group, rule_id):
+    with refused(
+        "InvalidParameterValue",
+        "You may not specify a referenced group id for an existing IPv4 CIDR rule.",
+    ):
+        group.modify(rule_id, **on_port(80, ReferencedGroupId=group.id))
+    assert group.rules()[0]["CidrIpv4"] == CIDR
+
+
 @pytest.mark.behaviour("sg-modify-collision")
 def test_rules_may_trade_places_but_not_collide(group, rule_id):
     other = group.add(tcp(443, CIDR))

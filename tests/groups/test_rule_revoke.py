@@ -100,6 +100,13 @@ def test_a_miss_in_the_default_vpc_succeeds_with_a_notice(aws, ec2):
     assert "tcp 20-30" in near_miss["message"]
 
 
+def test_a_permission_without_a_source_matches_nothing(aws, group):
+    rule_id = group.add(tcp(22, CIDR))
+    assert revoked_ids(group.revoke(tcp(22))) == []
+    assert group.rule_ids() == [rule_id]
+    assert [n["id"] for n in aws.notices()] == ["sg-no-source-to-match"]
+
+
 @pytest.mark.behaviour("sg-revoke-provider-default-egress")
 def test_the_providers_first_two_revokes_raise_no_notice(aws, ec2, group):
     for new, second_outcome in [(group, NO_SUCH_RULE[0]), (Group.create(ec2, "web"), None)]:

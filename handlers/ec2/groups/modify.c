@@ -159,7 +159,7 @@ static bool describe_by_properties(struct request *req, const struct resource *g
 {
     struct rule *stored = store_rules_of(group->key);
     struct rule *named = NULL;
-    if (!rules_to_match(req, stored, permissions, egress, &named))
+    if (!rules_to_match(req, group, stored, permissions, egress, &named))
         return false;
     EACH_RULE (wanted, named) {
         const struct rule *rule = rule_find_same(stored, wanted);

@@ -100,8 +100,9 @@ const cJSON *permissions_sent(struct request *req, const cJSON *in, bool egress)
 struct reader {
     struct request *req;
     bool egress;
-    const struct resource *gaining; /* The group that gains the rules; NULL if they are matched. */
-    struct rule *stored;            /* What they are matched against. */
+    const struct resource *group;
+    bool adding;
+    struct rule *stored; /* If not adding, what the rules are matched against. */
     struct rule **end;
 };
 
@@ -125,9 +126,9 @@ static bool read_rule(struct reader *reader, const cJSON *item, const char *sent
     struct request *req = reader->req;
     if (!source_read(req, sent, rule) || !description_read(req, item, rule))
         return false;
-    if (reader->gaining)
+    if (reader->adding)
         return traffic_suits_source(req, rule) &&
-               source_admit(req, reader->gaining, sent, json_nonempty(item, "UserId"), rule);
+               source_admit(req, reader->group, sent, json_nonempty(item, "UserId"), rule);
 
     /* A loaded rule may date from when AWS kept a block's host bits. */
     struct rule as_sent = *rule;
@@ -151,16 +152,14 @@ static bool read_sources(struct reader *reader, const cJSON *permission, const s
         rule->source_kind = kind;
         if (!read_rule(reader, item, sent, rule))
             return false;
-        if (reader->gaining)
-            traffic_notice_changes(reader->req, reader->gaining, permission, rule);
         *reader->end = rule;
         reader->end = &rule->next;
     }
     return true;
 }
 
-static void notice_no_source(struct request *req, const struct resource *group,
-                             const struct rule *traffic)
+static void notice_no_rule_made(struct request *req, const struct resource *group,
+                                const struct rule *traffic)
 {
     const char *side = traffic->egress ? "destination" : "source";
     notify(req, .id = "sg-no-source", .level = NOTICE_WARNING, .resource = group->id,
@@ -174,6 +173,17 @@ static void notice_no_source(struct request *req, const struct resource *group,
                         side));
 }
 
+static void notice_no_rule_matched(struct request *req, const struct resource *group,
+                                   const struct rule *traffic)
+{
+    notify(req, .id = "sg-no-source-to-match", .level = NOTICE_INFO, .resource = group->id,
+           .message =
+               textf("An %s permission for %s has no CIDR block, prefix list or group, so it "
+                     "matched no rule of %s and changed nothing.",
+                     direction_name(traffic->egress), traffic_summary(traffic), group_label(group)),
+           .fix = "Give the rule's source or destination too, or name the rule by its id.");
+}
+
 static bool read_permissions(struct reader *reader, const cJSON *permissions)
 {
     *reader->end = NULL;
@@ -185,8 +195,11 @@ static bool read_permissions(struct reader *reader, const cJSON *permissions)
         for (enum source_kind kind = 0; kind < SOURCE_KINDS; kind++)
             if (!read_sources(reader, permission, &traffic, kind))
                 return false;
-        if (!*start && reader->gaining)
-            notice_no_source(reader->req, reader->gaining, &traffic);
+        if (!*start)
+            (reader->adding ? notice_no_rule_made
+                            : notice_no_rule_matched)(reader->req, reader->group, &traffic);
+        else if (reader->adding)
+            traffic_notice_changes(reader->req, reader->group, permission, *start);
     }
     return true;
 }
@@ -194,14 +207,16 @@ static bool read_permissions(struct reader *reader, const cJSON *permissions)
 bool rules_to_add(struct request *req, const struct resource *group, const cJSON *permissions,
                   bool egress, struct rule **rules)
 {
-    struct reader reader = {.req = req, .egress = egress, .gaining = group, .end = rules};
+    struct reader reader = {
+        .req = req, .egress = egress, .group = group, .adding = true, .end = rules};
     return read_permissions(&reader, permissions);
 }
 
-bool rules_to_match(struct request *req, struct rule *stored, const cJSON *permissions, bool egress,
-                    struct rule **rules)
+bool rules_to_match(struct request *req, const struct resource *group, struct rule *stored,
+                    const cJSON *permissions, bool egress, struct rule **rules)
 {
-    struct reader reader = {.req = req, .egress = egress, .stored = stored, .end = rules};
+    struct reader reader = {
+        .req = req, .egress = egress, .group = group, .stored = stored, .end = rules};
     return read_permissions(&reader, permissions);
 }
 

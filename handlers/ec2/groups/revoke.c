@@ -83,7 +83,7 @@ static bool revoke_by_properties(struct request *req, const struct resource *gro
 {
     struct rule *stored = store_rules_of(group->key);
     struct rule *named = NULL;
-    if (!rules_to_match(req, stored, permissions, egress, &named) ||
+    if (!rules_to_match(req, group, stored, permissions, egress, &named) ||
         !check_rule_ceiling(req, named))
         return false;
     EACH_RULE (wanted, named) {

@@ -118,12 +118,12 @@ static void notice_dropped_ports(struct request *req, const struct resource *gro
                                  int to_port, const struct rule *rule)
 {
     notify(req, .id = "sg-all-protocol-drops-ports", .level = NOTICE_WARNING, .resource = group->id,
-           .message =
-               textf("A rule of %s asked for ports %d to %d with protocol %s, which has no "
-                     "ports. AWS drops them and stores \"%s\", so every port is open. "
-                     "Terraform's rule resources then plan to put the ports back, which "
-                     "AWS never does.",
-                     group_label(group), from_port, to_port, rule->protocol, rule_summary(rule)),
+           .message = textf(
+               "The %s rule of %s for %s asked for ports %d to %d with protocol %s, which has no "
+               "ports. AWS drops them, so every port is open. Terraform's "
+               "aws_vpc_security_group_%s_rule then plans to put them back, which AWS never does.",
+               direction_name(rule->egress), group_label(group), rule->source, from_port, to_port,
+               rule->protocol, direction_name(rule->egress)),
            .fix = "To open only those ports, use protocol tcp or udp (one rule for each). To open "
                   "everything, leave the ports out, or set both to 0 where they are required.");
 }
