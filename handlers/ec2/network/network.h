@@ -7,6 +7,7 @@
 
 /* AWS's default quota. */
 #define GROUPS_PER_INTERFACE 5
+#define GROUPS_PER_INTERFACE_CHECK "net-groups-per-interface"
 
 extern const struct family network_family;
 extern const struct resource_kind vpc_kind, subnet_kind, peering_kind, interface_kind,
