@@ -80,6 +80,21 @@ static bool read_software(struct request *req, struct resource *cluster, const c
            configurations_set(req, cluster, cluster->doc, json_get(in, "Configurations"));
 }
 
+static void fill_in_os_release(struct request *req, struct resource *cluster)
+{
+    const char *label = release_os_label(json_string(cluster->doc, "ReleaseLabel"));
+
+    if (!label)
+        return;
+    json_set_string(cluster->doc, "OSReleaseLabel", label);
+    notify(req, .id = "emr-os-release-label", .level = NOTICE_INFO, .resource = cluster->id,
+           .message = textf("No OSReleaseLabel was given, so EMR fills in %s. From version 6.2, "
+                            "Terraform's AWS provider sees that as a change, and replaces the "
+                            "cluster on every plan.",
+                            label),
+           .fix = "Add os_release_label to lifecycle.ignore_changes, or set it.");
+}
+
 static bool read_image(struct request *req, struct resource *cluster, const cJSON *in)
 {
     bool custom = json_nonempty(in, "CustomAmiId");
@@ -87,8 +102,7 @@ static bool read_image(struct request *req, struct resource *cluster, const cJSO
     json_set_string(cluster->doc, "RepoUpgradeOnBoot",
                     json_string_or(in, "RepoUpgradeOnBoot", custom ? "SECURITY" : NULL));
     if (!copy_nonempty(cluster, in, "OSReleaseLabel") && !custom)
-        json_set_string(cluster->doc, "OSReleaseLabel",
-                        release_os_label(json_string(cluster->doc, "ReleaseLabel")));
+        fill_in_os_release(req, cluster);
     return custom_image_set(req, cluster, cluster->doc, in) && root_volume_set(req, cluster, in);
 }
 

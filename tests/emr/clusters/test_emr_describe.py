@@ -166,6 +166,7 @@ def test_a_custom_image_takes_the_place_of_the_os_release(aws, launch):
     custom = launch(CustomAmiId="ami-12345678").describe()
     assert (custom["CustomAmiId"], custom["RepoUpgradeOnBoot"]) == ("ami-12345678", "SECURITY")
     assert "OSReleaseLabel" not in custom
+    assert len(aws.notices("emr-os-release-label")) == 1
     assert len(aws.notices("emr-custom-ami-unchecked")) == 1
 
 
