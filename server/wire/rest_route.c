@@ -1,4 +1,5 @@
 /* Finds the operation of a REST request from its method, path, query and headers. */
+#include <arpa/inet.h>
 #include <string.h>
 
 #include "server/wire/percent.h"
@@ -14,11 +15,24 @@ static const char *last_occurrence(const char *text, const char *part)
     return last;
 }
 
+/* The dot before the address in "BUCKET.127.0.0.1", which older SDKs send through a proxy. */
+static const char *before_address(const char *name)
+{
+    struct in_addr address;
+    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
+        if (inet_pton(AF_INET, dot + 1, &address) == 1)
+            return dot;
+    }
+    return NULL;
+}
+
 /* NULL if the bucket is in the path. Under another name, "a.b" could as well be our own. */
 static const char *bucket_in_host(const char *host)
 {
     const char *name = arena_copy(host, strcspn(host, ":"));
-    const char *end = last_occurrence(name, ".s3.");
+    const char *end = before_address(name);
+    if (!end)
+        end = last_occurrence(name, ".s3.");
     if (!end && text_ends(name, ".amazonaws.com"))
         end = last_occurrence(name, ".s3-");
     if (!end && !text_starts(name, "s3.") &&

@@ -76,7 +76,9 @@ def test_a_call_without_an_operation(wire):
     assert wire.error(wire.form("Version=2016-11-15"))[:2] == (400, "MissingAction")
 
 
-@pytest.mark.parametrize("host", ["{}.localhost:4566", "{}.understudy", "{}.s3.amazonaws.com"])
+@pytest.mark.parametrize(
+    "host", ["{}.localhost:4566", "{}.127.0.0.1:4566", "{}.understudy", "{}.s3.amazonaws.com"]
+)
 def test_bucket_may_be_in_the_host(wire, aws, host):
     bucket = f"a.b-{aws.id}"
     hosted = {"Host": host.format(bucket)}
