@@ -183,7 +183,7 @@ const struct option_spec option_specs[] = {
     {"terraform", NULL, COMMAND_ENV,
      "print a provider block, for providers too old for\nAWS_ENDPOINT_URL",
      .flag = &options.terraform},
-    {"proxy", NULL, COMMAND_ENV, "also set HTTP_PROXY, which Terraform needs for S3 buckets",
+    {"proxy", NULL, COMMAND_ENV, "also set HTTP_PROXY, which Terraform needs for buckets",
      .flag = &options.proxy},
     {0},
 };

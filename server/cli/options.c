@@ -148,7 +148,7 @@ bool options_parse(char **argv)
     }
 
     enum command command = options.command ? options.command : COMMAND_SERVE;
-    while (text_starts(*next, "-") && !text_equal(*next, "--")) {
+    while (*next && **next == '-' && !text_equal(*next, "--")) {
         options.help = TEXT_IS_ONE_OF(*next, "--help", "-h");
         options.version = text_equal(*next, "--version");
         if (options.help || options.version)

@@ -25,15 +25,6 @@ enum {
     EXIT_WARNINGS = 3
 };
 
-static bool was_called;
-
-static void observe_call(const struct answered_call *call)
-{
-    was_called = true;
-    if (options.log != LOG_UNSET && !options.quiet)
-        log_call(call);
-}
-
 static void set_variable(const char *name, const char *value)
 {
     if (value)
@@ -101,7 +92,8 @@ static int serve_child(void)
 {
     if (!open_state())
         return EXIT_FAILURE;
-    call_observer = observe_call;
+    if (options.log != LOG_UNSET && !options.quiet)
+        call_observer = log_call;
     char *region = region_for_child();
     if (!start_listening(LOOPBACK, 0)) {
         free(region);
@@ -118,7 +110,7 @@ static int serve_child(void)
 
     if (error)
         complain("cannot run %s: %s", options.child[0], strerror(error));
-    if (was_called && !options.allow_real_state)
+    if (!options.allow_real_state)
         guard_vouch_for_new_state(options.child);
     size_t warnings = report();
     print_rule_report(stderr);

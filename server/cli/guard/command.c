@@ -220,6 +220,10 @@ static void visit_word(struct walk *walk, const cJSON *word, const char *previou
 {
     const char *text = word->valuestring;
     const char *name = program_name(text);
+    /* It may be a script for `sh -c`; it may also be a value, or a path with a space. */
+    if (strpbrk(text, " \t\n;&|("))
+        walk_text(*walk, text);
+
     if (shell_assign(walk->variables, text)) {
         if (walk->file_root && is_terraform(walk, strchr(text, '=') + 1))
             visit_terraform(*walk, word);
@@ -231,9 +235,6 @@ static void visit_word(struct walk *walk, const cJSON *word, const char *previou
         visit_terragrunt(*walk, word);
     } else if (TEXT_IS_ONE_OF(name, "make", "gmake")) {
         visit_make(*walk, word);
-    } else if (strpbrk(text, " \t\n;&|(")) {
-        walk_text(*walk, text);
-        visit_script(*walk, text, false);
     } else {
         visit_script(*walk, text, is_shell(previous));
     }

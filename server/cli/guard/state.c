@@ -17,7 +17,10 @@
 #define MAX_STATE MIB(256)
 
 enum {
-    ARN_COLONS_BEFORE_ACCOUNT = 4
+    ARN_COLONS_BEFORE_ACCOUNT = 4,
+    SHORT_ID_DIGITS = 8,
+    LONG_ID_DIGITS = 17,
+    IAM_ID_LENGTH = 21,
 };
 
 /* One instance of a managed resource. */
@@ -69,11 +72,13 @@ static bool is_drawn_id(const char *id)
 {
     const char *dash = strrchr(id, '-');
     if (!dash)
-        return strlen(id) == strlen("AROA") + 17 && text_made_of(id, UPPER_CASE DIGITS);
+        return id[0] == 'A' && strlen(id) == IAM_ID_LENGTH && text_made_of(id, UPPER_CASE DIGITS);
     if (text_starts(id, "j-"))
         return text_made_of(dash + 1, UPPER_CASE DIGITS);
-    return text_made_of(arena_copy(id, (size_t)(dash - id)), LOWER_CASE "-") &&
-           text_made_of(dash + 1, LOWER_HEX) && (strlen(dash + 1) == 8 || strlen(dash + 1) == 17);
+    /* A name such as "logs-20260101" has the form of a short id, but not the prefix of one. */
+    size_t digits = strlen(dash + 1);
+    return text_made_of(dash + 1, LOWER_HEX) &&
+           (digits == LONG_ID_DIGITS || (digits == SHORT_ID_DIGITS && kind_of_ec2_id(id)));
 }
 
 static bool is_our_id(const char *id)
@@ -158,18 +163,31 @@ const char *state_objection(const char *path)
     return objection ? textf("%s %s", path, objection) : NULL;
 }
 
-static bool is_unknown_here(const char *id)
+static bool is_unknown_id(const char *id)
 {
-    const struct resource_kind *kind = is_drawn_id(id) ? kind_of_ec2_id(id) : NULL;
-    return kind && !is_our_id(id) && !store_find(ANY_TENANT, kind->type, id);
+    if (!is_drawn_id(id))
+        return false;
+    const struct resource_kind *kind = kind_of_ec2_id(id);
+    return !kind || !store_find(ANY_TENANT, kind->type, id);
+}
+
+static bool is_unknown_account(const char *account)
+{
+    for (const struct tenant *tenant = store_tenants(); tenant; tenant = tenant->next)
+        if (text_equal(tenant->account, account))
+            return false;
+    return true;
 }
 
 /* A configuration with endpoints of its own can bring in resources from elsewhere. */
 static bool names_only_what_is_here(void *state)
 {
-    EACH_INSTANCE (instance, instances_of(state))
-        if (!is_ours(instance) && find_id(instance, is_unknown_here))
+    EACH_INSTANCE (instance, instances_of(state)) {
+        const char *account = account_of(instance);
+        if (!is_ours(instance) &&
+            (find_id(instance, is_unknown_id) || (account && is_unknown_account(account))))
             return false;
+    }
     return true;
 }
 
