@@ -57,6 +57,13 @@ static bool has_stale_rules(struct request *req, struct resource *group, const v
     return false;
 }
 
+/* A stale permission is like any other, except that it has no such list. */
+static void drop_ipv6_lists(const cJSON *permissions)
+{
+    JSON_EACH (permission, permissions)
+        json_set(permission, "Ipv6Ranges", NULL);
+}
+
 static cJSON *stale_group_view(const struct resource *group)
 {
     cJSON *view = cJSON_CreateObject();
@@ -70,6 +77,8 @@ static cJSON *stale_group_view(const struct resource *group)
         const struct resource *source = source_group_of(group, rule);
         json_set_string(pair, "GroupName", source ? source->name : NULL);
     }
+    drop_ipv6_lists(ingress);
+    drop_ipv6_lists(egress);
     return view;
 }
 
