@@ -79,7 +79,7 @@ struct resource *iam_create_entity(struct request *req, const struct entity_form
     entity->name = name;
     json_set_string(entity->doc, form->name_member, name);
     json_set_string(entity->doc, form->id_member,
-                    random_text(form->id_prefix, UPPER_CASE "234567", 17));
+                    random_id(form->id_prefix, UPPER_CASE "234567", 17));
     json_set_string(entity->doc, "Path", path);
     json_set_string(entity->doc, "Arn", arn);
     json_set_time(entity->doc, "CreateDate", req->now);
