@@ -2,6 +2,9 @@
 #include "handlers/ec2/groups/quotas.h"
 #include "handlers/core/page.h"
 #include "handlers/ec2/groups/groups.h"
+#include "handlers/ec2/network/network.h"
+#include "handlers/emr/clusters/clusters.h"
+#include "handlers/emr/clusters/pools.h"
 #include "handlers/quotas/operations.h"
 
 #define ERR_NO_SUCH_RESOURCE 400, "NoSuchResourceException"
@@ -10,6 +13,7 @@ static const struct quota_service {
     const char *code;
     const char *name;
 } quota_services[] = {
+    {"elasticmapreduce", "Amazon EMR"},
     {"vpc", "Amazon Virtual Private Cloud (Amazon VPC)"},
 };
 
@@ -19,11 +23,18 @@ static const struct quota {
     const char *name;
     int value;
     const char *relaxed_by;
-    int relaxed_value; /* 0: no limit, and so no applied value to report. */
+    int relaxed_value; /* 0: once relaxed, it has no applied value to report. */
 } quotas[] = {
     {"vpc", "L-0EA8095F", "Inbound or outbound rules per security group", MAX_RULES_PER_GROUP,
      RULE_QUOTA_ID, RULES_PER_GROUP_CEILING},
     {"vpc", "L-E79EC296", "VPC security groups per Region", MAX_GROUPS_PER_REGION, GROUP_QUOTA_ID},
+    {"vpc", "L-2AFB9258", "Security groups per network interface", GROUPS_PER_INTERFACE,
+     GROUPS_PER_INTERFACE_CHECK},
+    {"elasticmapreduce", "L-1EE7982C",
+     "The maximum number of active clusters can be run at the same time", MAX_ACTIVE_CLUSTERS,
+     CLUSTER_QUOTA},
+    {"elasticmapreduce", "L-77B909B1", "The maximum number of active instances per instance group",
+     MAX_NODES_IN_POOL, GROUP_SIZE_QUOTA},
 };
 
 enum reading {

@@ -38,6 +38,14 @@ def test_a_relaxed_quota_reads_as_raised(start_server):
     assert (default["Value"], quotas.get_service_quota(**RULES)["Quota"]["Value"]) == (60, 1000)
 
 
+def test_each_service_lists_its_own_quotas_unless_relaxed(start_server):
+    quotas = start_server("--relax", "emr-group-size-quota").account().client("service-quotas")
+    emr = {"ServiceCode": "elasticmapreduce"}
+    defaults = quotas.list_aws_default_service_quotas(**emr)["Quotas"]
+    assert [quota["Value"] for quota in defaults] == [500, 2000]
+    assert [quota["Value"] for quota in quotas.list_service_quotas(**emr)["Quotas"]] == [500]
+
+
 def test_quotas_that_are_not_applied_are_not_reported(aws):
     quotas = aws.client("service-quotas")
     assert "vpc" in [service["ServiceCode"] for service in quotas.list_services()["Services"]]
