@@ -64,22 +64,20 @@ static void report_mask(const struct reading *reading, const char *classificatio
                   "add configurations_json to lifecycle.ignore_changes.");
 }
 
+/* Rewrites each member in place: a look-up by name would miss the second copy of a repeated key. */
 static void copy_properties(const struct reading *reading, cJSON *kept, const cJSON *given)
 {
-    cJSON *properties = json_object_at(kept, "Properties");
-
-    JSON_EACH (property, json_get(given, "Properties")) {
+    json_copy(kept, given, "Properties");
+    JSON_EACH (property, json_object_at(kept, "Properties")) {
         const char *key = property->string;
-        const char *value = property->valuestring;
 
         if (text_starts(key, SECRET_PREFIX)) {
-            key += strlen(SECRET_PREFIX);
+            property->string += strlen(SECRET_PREFIX);
         } else if (text_starts(key, MASK_PREFIX) || text_among(key, masked_keys)) {
-            if (!text_equal(value, MASK))
+            if (!text_equal(property->valuestring, MASK))
                 report_mask(reading, json_string_or(given, "Classification", ""), key);
-            value = MASK;
+            property->valuestring = arena_strdup(MASK);
         }
-        json_set_string(properties, key, value);
     }
 }
 

@@ -80,7 +80,7 @@ static struct resource *create_default(struct request *req, const struct site *s
 static struct managed find_or_create(struct request *req, const struct resource *cluster,
                                      const struct site *site, enum part part)
 {
-    if (!default_name(site, part))
+    if (part == SERVICE && site->is_public)
         return (struct managed){0};
 
     const struct resource *group = given_group(req, cluster, site, part);

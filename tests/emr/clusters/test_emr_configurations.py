@@ -1,8 +1,10 @@
 """Configurations and secrets, as they read back."""
 
+import json
+
 import pytest
 
-from support.emr import Cluster, fleet, group
+from support.emr import Cluster, fleet, group, launch_request
 
 behaviour = pytest.mark.behaviour
 MASK = "********"
@@ -104,3 +106,17 @@ def test_other_entries_are_made_canonical(aws, read_back):
 def test_a_release_newer_than_the_list_may_have_new_classifications(aws, launch):
     assert launch(ReleaseLabel="emr-7.9.0", Configurations=[entry("novel")]).state() == "WAITING"
     assert len(aws.notices("emr-classification-unknown")) == 1
+
+
+def test_a_password_sent_twice_leaves_no_clear_copy(start_server):
+    server = start_server()
+    request = launch_request(
+        Configurations=[entry("hue-ini", {"bind_password": SECRET, "x": SECRET})]
+    )
+    body = json.dumps(request).replace('"x"', '"bind_password"')
+    headers = {
+        "X-Amz-Target": "ElasticMapReduce.RunJobFlow",
+        "Content-Type": "application/x-amz-json-1.1",
+    }
+    assert server.http("POST", "/", body, headers).status == 200
+    assert SECRET.encode() not in server.http("GET", "/_understudy/snapshot").body
