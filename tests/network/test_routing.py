@@ -137,6 +137,8 @@ def test_internet_gateway_serves_one_vpc_and_is_detached_before_deletion(ec2, vp
 
 @pytest.mark.behaviour("net-egress-only-gateway")
 def test_egress_only_gateway_is_attached_from_birth(ec2, vpc):
+    with refused("InvalidVpcId.Malformed"):
+        ec2.create_egress_only_internet_gateway(VpcId="vpc-0123456789abcdef0")
     reply = ec2.create_egress_only_internet_gateway(VpcId=vpc.id)
     gateway = reply["EgressOnlyInternetGateway"]["EgressOnlyInternetGatewayId"]
     attachments = read(ec2, "EgressOnlyInternetGateways", gateway)["Attachments"]

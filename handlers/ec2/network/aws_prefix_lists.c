@@ -63,7 +63,7 @@ static struct resource *aws_list_at(const struct request *req, size_t index)
     json_set_string(doc, "State", "create-complete");
     json_set_int(doc, "MaxEntries", row->weight);
     for (const char *const *cidr = row->cidrs; *cidr; cidr++)
-        json_append_string(json_array_at(doc, "Cidrs"), *cidr);
+        json_append_string(json_array_at(doc, "_Cidrs"), *cidr);
     return list;
 }
 
@@ -84,6 +84,16 @@ struct resource *aws_prefix_list(const struct request *req, const char *id)
     return NULL;
 }
 
+static cJSON *render_with_cidrs(struct request *req, struct resource *list)
+{
+    cJSON *item = cJSON_CreateObject();
+
+    (void)req;
+    json_copy(item, list->doc, "PrefixListId", "PrefixListName");
+    json_set(item, "Cidrs", json_get(list->doc, "_Cidrs"));
+    return item;
+}
+
 /* The older call, which knows only the lists behind gateway endpoints. */
 bool ec2_describe_prefix_lists(struct request *req, const cJSON *in, cJSON *out)
 {
@@ -92,8 +102,11 @@ bool ec2_describe_prefix_lists(struct request *req, const cJSON *in, cJSON *out)
         {"prefix-list-name", "PrefixListName"},
         {0},
     };
-    static const struct listing listing = {
-        .out_member = "PrefixLists", .filters = filters, .untagged = true, .min_results = 1};
+    static const struct listing listing = {.out_member = "PrefixLists",
+                                           .filters = filters,
+                                           .untagged = true,
+                                           .min_results = 1,
+                                           .render = render_with_cidrs};
     const cJSON *ids = json_get(in, "PrefixListIds");
     struct resource *lists = NULL;
 

@@ -140,10 +140,13 @@ bool ec2_delete_internet_gateway(struct request *req, const cJSON *in, cJSON *ou
 
 bool ec2_create_egress_only_internet_gateway(struct request *req, const cJSON *in, cJSON *out)
 {
-    const struct resource *vpc = require_named(req, in, "VpcId", &vpc_kind);
+    const char *vpc_id = json_string(in, "VpcId");
+    const struct resource *vpc = resource_find(req, &vpc_kind, vpc_id);
 
+    if (!vpc && !could_be_issued(&vpc_kind, vpc_id))
+        return fail(req, 400, "InvalidVpcId.Malformed", "The vpc ID '%s' is malformed", vpc_id);
     if (!vpc)
-        return false;
+        return fail_not_found(req, &vpc_kind, vpc_id);
     struct resource *gateway = resource_new(req, &egress_gateway_kind, NULL);
     store_insert(gateway);
     attach(gateway, vpc, "attached");

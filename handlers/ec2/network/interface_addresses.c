@@ -198,18 +198,18 @@ bool refuse_prefix_delegation(struct request *req, const cJSON *in)
                              "Ipv6Prefixes", "Ipv6PrefixCount");
 }
 
-static struct resource *require_changeable(struct request *req, const cJSON *in, cJSON *out)
+static struct resource *require_changeable(struct request *req, const cJSON *in)
 {
-    json_copy(out, in, "NetworkInterfaceId");
     return refuse_prefix_delegation(req, in) ? require_own_interface(req, in) : NULL;
 }
 
 bool ec2_assign_private_ip_addresses(struct request *req, const cJSON *in, cJSON *out)
 {
-    struct resource *interface = require_changeable(req, in, out);
+    struct resource *interface = require_changeable(req, in);
 
     if (!interface)
         return false;
+    json_set_string(out, "NetworkInterfaceId", interface->id);
     struct resource *subnet = subnet_of(req, interface);
     int before = json_count(interface->doc, IPV4_LIST);
     JSON_EACH (address, json_get(in, IPV4_LIST))
@@ -231,8 +231,9 @@ bool ec2_assign_private_ip_addresses(struct request *req, const cJSON *in, cJSON
 
 bool ec2_unassign_private_ip_addresses(struct request *req, const cJSON *in, cJSON *out)
 {
-    struct resource *interface = require_changeable(req, in, out);
+    struct resource *interface = require_changeable(req, in);
 
+    (void)out;
     if (!interface)
         return false;
     cJSON *entries = json_get(interface->doc, IPV4_LIST);
@@ -255,10 +256,11 @@ bool ec2_unassign_private_ip_addresses(struct request *req, const cJSON *in, cJS
 
 bool ec2_assign_ipv6_addresses(struct request *req, const cJSON *in, cJSON *out)
 {
-    struct resource *interface = require_changeable(req, in, out);
+    struct resource *interface = require_changeable(req, in);
 
     if (!interface)
         return false;
+    json_set_string(out, "NetworkInterfaceId", interface->id);
     int before = json_count(interface->doc, IPV6_LIST);
     if (!take_ipv6_addresses(req, in, interface, subnet_of(req, interface), 0))
         return false;
@@ -274,10 +276,11 @@ bool ec2_assign_ipv6_addresses(struct request *req, const cJSON *in, cJSON *out)
 
 bool ec2_unassign_ipv6_addresses(struct request *req, const cJSON *in, cJSON *out)
 {
-    struct resource *interface = require_changeable(req, in, out);
+    struct resource *interface = require_changeable(req, in);
 
     if (!interface)
         return false;
+    json_set_string(out, "NetworkInterfaceId", interface->id);
     cJSON *entries = json_get(interface->doc, IPV6_LIST);
     JSON_EACH (item, json_get(in, IPV6_LIST)) {
         struct cidr host;

@@ -2,11 +2,6 @@
 #include "handlers/ec2/groups/groups.h"
 #include "handlers/ec2/network/internal.h"
 
-/* AWS raises the quota no further. */
-enum {
-    GROUPS_PER_INTERFACE_CEILING = 16
-};
-
 const struct resource_kind interface_kind = {
     .type = "network-interface",
     .id_prefix = "eni-",

@@ -175,7 +175,7 @@ const char *service_short_name(const struct request *req, const char *service_na
 bool is_known_service(const char *short_name);
 bool has_gateway_endpoints(const char *short_name);
 const char *service_dns_name(const struct request *req, const char *short_name);
-/* Transient resources, with their entries in `Cidrs`. */
+/* Transient resources, with their entries in `_Cidrs`. */
 struct resource *aws_prefix_lists(const struct request *req);
 struct resource *aws_prefix_list(const struct request *req, const char *id);
 /* The id of the list behind the gateway endpoints of "s3" or "dynamodb". */

@@ -5,8 +5,9 @@
 
 #include "handlers/core/resource.h"
 
-/* AWS's default quota. */
+/* AWS's default quota, the most that it is raised to, and the id that --relax takes for it. */
 #define GROUPS_PER_INTERFACE 5
+#define GROUPS_PER_INTERFACE_CEILING 16
 #define GROUPS_PER_INTERFACE_CHECK "net-groups-per-interface"
 
 extern const struct family network_family;

@@ -63,7 +63,7 @@ static const struct operation operations[] = {
     {"DescribeSubnets", ec2_describe_subnets, 0},
     {"DescribeVpcAttribute", ec2_describe_vpc_attribute, 0},
     {"DescribeVpcClassicLink", ec2_describe_vpc_classic_link, 0},
-    {"DescribeVpcClassicLinkDnsSupport", ec2_describe_vpc_classic_link, 0},
+    {"DescribeVpcClassicLinkDnsSupport", ec2_describe_vpc_classic_link_dns_support, 0},
     {"DescribeVpcEndpointServiceConfigurations", ec2_describe_vpc_endpoint_service_configurations,
      0},
     {"DescribeVpcEndpointServices", ec2_describe_vpc_endpoint_services, 0},

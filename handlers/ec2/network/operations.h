@@ -64,6 +64,7 @@ handler ec2_describe_route_tables;
 handler ec2_describe_subnets;
 handler ec2_describe_vpc_attribute;
 handler ec2_describe_vpc_classic_link;
+handler ec2_describe_vpc_classic_link_dns_support;
 handler ec2_describe_vpc_endpoint_service_configurations;
 handler ec2_describe_vpc_endpoint_services;
 handler ec2_describe_vpc_endpoints;

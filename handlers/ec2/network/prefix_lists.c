@@ -1,11 +1,7 @@
-/* Managed prefix lists. The entries of each version are a child resource, named by its number. */
+/* Managed prefix lists, and the groups and route tables that use them. */
 #include "handlers/ec2/groups/groups.h"
 #include "handlers/ec2/network/internal.h"
-
-enum {
-    MAX_ENTRIES = 1000,
-    KEPT_VERSIONS = 1000
-};
+#include "handlers/ec2/network/prefix_list_versions.h"
 
 const struct resource_kind prefix_list_kind = {
     .type = "prefix-list",
@@ -14,8 +10,6 @@ const struct resource_kind prefix_list_kind = {
     .not_found_code = "InvalidPrefixListID.NotFound",
     .not_found_message = "The prefix list ID '%s' does not exist",
 };
-
-const struct resource_kind prefix_list_version_kind = {.type = "prefix-list-version"};
 
 struct resource *prefix_list_find(struct request *req, const char *id)
 {
@@ -51,124 +45,6 @@ static struct resource *require_own_list(struct request *req, const cJSON *in)
     else
         return list;
     return NULL;
-}
-
-/* ---- Versions and their entries ---- */
-
-static int64_t version_of(const struct resource *list)
-{
-    return json_int(list->doc, "Version", 0);
-}
-
-static const char *version_id(const struct resource *list, int64_t number)
-{
-    return textf("%s/%lld", list->id, (long long)number);
-}
-
-static cJSON *require_entries(struct request *req, const struct resource *list, int64_t number)
-{
-    const struct resource *version =
-        resource_find(req, &prefix_list_version_kind, version_id(list, number));
-
-    if (version)
-        return json_array_at(version->doc, "Entries");
-    fail(req, ERR_INVALID_VALUE, "Version %lld of the prefix list %s does not exist.",
-         (long long)number, list->id);
-    return NULL;
-}
-
-static bool check_room(struct request *req, const struct resource *list, const cJSON *entries)
-{
-    int count = cJSON_GetArraySize(entries);
-    int max = (int)json_int(list->doc, "MaxEntries", 0);
-
-    return count <= max ||
-           fail(req, 400, "PrefixListMaxEntriesExceeded",
-                "You've reached the maximum number of entries for the prefix list. This "
-                "modification saves (%d) entries and the maximum number of entries for this prefix "
-                "list is (%d).",
-                count, max);
-}
-
-static void add_version(struct request *req, struct resource *list, cJSON *entries)
-{
-    int64_t number = version_of(list) + 1;
-    struct resource *version =
-        resource_new(req, &prefix_list_version_kind, version_id(list, number));
-    const struct resource *oldest =
-        resource_find(req, &prefix_list_version_kind, version_id(list, number - KEPT_VERSIONS));
-
-    version->parent = list->id;
-    json_set(version->doc, "Entries", entries);
-    store_insert(version);
-    if (oldest)
-        store_delete(oldest);
-    json_set_int(list->doc, "Version", number);
-    store_save(list);
-}
-
-/* The entry's CIDR in its stored form, or NULL. */
-static const char *require_entry_cidr(struct request *req, const struct resource *list,
-                                      const cJSON *entry)
-{
-    const char *family = json_string(list->doc, "AddressFamily");
-    const char *text = json_string_or(entry, "Cidr", "");
-    struct cidr cidr;
-
-    if (!cidr_parse(text, &cidr))
-        fail(req, ERR_INVALID_VALUE, "CIDR (%s) is not valid.", text);
-    else if (cidr.ipv6 != text_equal(family, "IPv6"))
-        fail(req, ERR_INVALID_COMBINATION, "An (%s) prefix list cannot contain an (%s) CIDR.",
-             family, text);
-    else
-        return cidr_text(&cidr);
-    return NULL;
-}
-
-/* Adding a CIDR that the list has replaces its description. */
-static bool add_entries(struct request *req, const struct resource *list, cJSON *entries,
-                        const cJSON *added)
-{
-    JSON_EACH (wanted, added) {
-        const char *cidr = require_entry_cidr(req, list, wanted);
-
-        if (!cidr)
-            return false;
-        cJSON *entry = json_find(entries, "Cidr", cidr);
-        if (!entry)
-            entry = json_append_object(entries);
-        json_set_string(entry, "Cidr", cidr);
-        json_set_string(entry, "Description", json_nonempty(wanted, "Description"));
-        notice_host_bits(req, list->id, json_string(wanted, "Cidr"));
-        if (cJSON_GetArraySize(entries) > MAX_ENTRIES)
-            break;
-    }
-    return check_room(req, list, entries);
-}
-
-static bool remove_entries(struct request *req, const struct resource *list, cJSON *entries,
-                           const cJSON *removed)
-{
-    JSON_EACH (unwanted, removed) {
-        const char *cidr = require_entry_cidr(req, list, unwanted);
-
-        if (!cidr)
-            return false;
-        if (!json_find(entries, "Cidr", cidr))
-            return fail(req, 400, "InvalidPrefixListModification",
-                        "The prefix list %s has no entry for the CIDR %s.", list->id, cidr);
-        remove_where(entries, "Cidr", cidr);
-    }
-    return true;
-}
-
-static bool check_current_version(struct request *req, const cJSON *in, const struct resource *list)
-{
-    if (!json_get(in, "CurrentVersion"))
-        return fail(req, ERR_MISSING_PARAMETER, "CurrentVersion");
-    return json_int(in, "CurrentVersion", 0) == version_of(list) ||
-           fail(req, 400, "PrefixListVersionMismatch",
-                "The prefix list has the incorrect version number.");
 }
 
 /* ---- What uses a list ---- */
@@ -243,7 +119,7 @@ void prefix_list_adopt(struct request *req, const char *id)
 
     json_set_string(list->doc, "PrefixListName", id);
     json_set_int(list->doc, "MaxEntries", 1);
-    add_version(req, list, cJSON_CreateArray());
+    list_add_version(req, list, cJSON_CreateArray());
 }
 
 static cJSON *render_list(struct request *req, struct resource *list)
@@ -286,10 +162,10 @@ bool ec2_create_managed_prefix_list(struct request *req, const cJSON *in, cJSON 
     struct resource *list = list_insert(req, NULL, family);
     if (!set_name(req, list, json_string(in, "PrefixListName")) ||
         !set_max_entries(req, list, json_int(in, "MaxEntries", 0)) ||
-        !add_entries(req, list, entries, json_get(in, "Entries")) ||
+        !list_add_entries(req, list, entries, json_get(in, "Entries")) ||
         !ec2_tag_on_create(req, in, list->type, list->key))
         return false;
-    add_version(req, list, entries);
+    list_add_version(req, list, entries);
     return reply_under_way(req, out, list, "create");
 }
 
@@ -297,9 +173,9 @@ bool ec2_create_managed_prefix_list(struct request *req, const cJSON *in, cJSON 
 static bool resize(struct request *req, struct resource *list, int64_t max)
 {
     int64_t old_max = json_int(list->doc, "MaxEntries", 0);
-    const cJSON *entries = require_entries(req, list, version_of(list));
+    const cJSON *entries = list_require_entries(req, list, list_version(list));
 
-    if (!entries || !set_max_entries(req, list, max) || !check_room(req, list, entries))
+    if (!entries || !set_max_entries(req, list, max) || !list_check_room(req, list, entries))
         return false;
     store_save(list);
     const char *groups = max > old_max ? overfull_groups(req, list) : NULL;
@@ -321,18 +197,6 @@ static bool resize(struct request *req, struct resource *list, int64_t max)
     return true;
 }
 
-static bool change_entries(struct request *req, const cJSON *in, struct resource *list)
-{
-    cJSON *entries = require_entries(req, list, version_of(list));
-
-    if (!entries || !check_current_version(req, in, list) ||
-        !remove_entries(req, list, entries, json_get(in, "RemoveEntries")) ||
-        !add_entries(req, list, entries, json_get(in, "AddEntries")))
-        return false;
-    add_version(req, list, entries);
-    return true;
-}
-
 bool ec2_modify_managed_prefix_list(struct request *req, const cJSON *in, cJSON *out)
 {
     struct resource *list = require_own_list(req, in);
@@ -350,7 +214,7 @@ bool ec2_modify_managed_prefix_list(struct request *req, const cJSON *in, cJSON 
     set_state(list, "modify-complete", NULL);
     if (resizes && !resize(req, list, json_int(in, "MaxEntries", 0)))
         return false;
-    if (edits && !change_entries(req, in, list))
+    if (edits && !list_change_entries(req, in, list))
         return false;
     return reply_under_way(req, out, list, "modify");
 }
@@ -359,13 +223,13 @@ bool ec2_restore_managed_prefix_list_version(struct request *req, const cJSON *i
 {
     struct resource *list = require_own_list(req, in);
 
-    if (!list || !check_current_version(req, in, list))
+    if (!list || !list_check_version(req, in, list))
         return false;
-    cJSON *entries = require_entries(req, list, json_int(in, "PreviousVersion", 0));
-    if (!entries || !check_room(req, list, entries))
+    cJSON *entries = list_require_entries(req, list, json_int(in, "PreviousVersion", 0));
+    if (!entries || !list_check_room(req, list, entries))
         return false;
     set_state(list, "restore-complete", NULL);
-    add_version(req, list, entries);
+    list_add_version(req, list, entries);
     return reply_under_way(req, out, list, "restore");
 }
 
@@ -448,10 +312,11 @@ bool ec2_get_managed_prefix_list_entries(struct request *req, const cJSON *in, c
 
     if (!list)
         return false;
-    JSON_EACH (cidr, json_get(list->doc, "Cidrs"))
+    JSON_EACH (cidr, json_get(list->doc, "_Cidrs"))
         json_set_string(json_append_object(entries), "Cidr", cidr->valuestring);
     if (!is_aws_list(list))
-        entries = require_entries(req, list, json_int(in, "TargetVersion", version_of(list)));
+        entries =
+            list_require_entries(req, list, json_int(in, "TargetVersion", list_version(list)));
     return entries && reply_page(req, in, out, &listing, entries);
 }
 

@@ -185,9 +185,19 @@ bool ec2_modify_vpc_tenancy(struct request *req, const cJSON *in, cJSON *out)
 /* ClassicLink is retired, so it is off everywhere. Old providers ask on every read of a VPC. */
 static cJSON *render_classic_link(struct request *req, struct resource *vpc)
 {
-    cJSON *item = render_with_tags(req, vpc);
+    cJSON *item = cJSON_CreateObject();
 
+    json_copy(item, render_with_tags(req, vpc), "VpcId", "Tags");
     json_set_bool(item, "ClassicLinkEnabled", false);
+    return item;
+}
+
+static cJSON *render_classic_link_dns(struct request *req, struct resource *vpc)
+{
+    cJSON *item = cJSON_CreateObject();
+
+    (void)req;
+    json_set_string(item, "VpcId", vpc->id);
     json_set_bool(item, "ClassicLinkDnsSupported", false);
     return item;
 }
@@ -210,6 +220,17 @@ bool ec2_describe_vpc_classic_link(struct request *req, const cJSON *in, cJSON *
                                            .out_member = "Vpcs",
                                            .filters = filters,
                                            .render = render_classic_link};
+
+    return ec2_describe(req, in, out, &listing);
+}
+
+bool ec2_describe_vpc_classic_link_dns_support(struct request *req, const cJSON *in, cJSON *out)
+{
+    static const struct listing listing = {.kind = &vpc_kind,
+                                           .ids_member = "VpcIds",
+                                           .out_member = "Vpcs",
+                                           .max_results = 255,
+                                           .render = render_classic_link_dns};
 
     return ec2_describe(req, in, out, &listing);
 }
