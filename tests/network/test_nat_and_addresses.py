@@ -61,6 +61,8 @@ def test_nat_gateway_holds_its_address_and_subnet_until_deleted(ec2, vpc):
     (found,) = ec2.describe_nat_gateways(Filter=vpc.filters({"state": "available"}))["NatGateways"]
     (entry,) = found["NatGatewayAddresses"]
     assert entry["PublicIp"] == address["PublicIp"]
+    interface = read(ec2, "NetworkInterfaces", entry["NetworkInterfaceId"])
+    assert (interface["InterfaceType"], interface["Groups"]) == ("nat_gateway", [])
     with refused("DependencyViolation"):
         ec2.delete_subnet(SubnetId=subnet)
     with refused("AuthFailure"):
