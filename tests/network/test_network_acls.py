@@ -85,3 +85,11 @@ def test_acl_is_held_by_its_subnets(ec2, vpc):
     ec2.delete_network_acl(NetworkAclId=acl)
     with refused("InvalidNetworkAclID.NotFound"):
         read(ec2, "NetworkAcls", acl)
+
+
+@pytest.mark.behaviour("net-vpc-ipv6")
+def test_ipv6_is_allowed_only_in_the_direction_that_was_left_alone(ec2, vpc):
+    acl = vpc.default_acl()["NetworkAclId"]
+    ec2.replace_network_acl_entry(NetworkAclId=acl, **entry(100))
+    ec2.associate_vpc_cidr_block(VpcId=vpc.id, AmazonProvidedIpv6CidrBlock=True)
+    assert [item["Egress"] for item in own_entries(ec2, acl) if "Ipv6CidrBlock" in item] == [True]

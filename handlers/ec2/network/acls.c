@@ -68,20 +68,25 @@ static void insert_entry(struct resource *acl, cJSON *entry)
     json_set(acl->doc, "Entries", sorted);
 }
 
-/* Adds a rule for all traffic to each direction in which its number is free. */
+/* A rule for all traffic, unless its number is taken. */
+static void add_catch_all_to(struct resource *acl, bool egress, int number, bool ipv6,
+                             const char *action)
+{
+    cJSON *entry = cJSON_CreateObject();
+
+    json_set_int(entry, "RuleNumber", number);
+    json_set_bool(entry, "Egress", egress);
+    json_set_string(entry, "Protocol", "-1");
+    json_set_string(entry, "RuleAction", action);
+    json_set_string(entry, ipv6 ? "Ipv6CidrBlock" : "CidrBlock", ipv6 ? ANY_IPV6 : ANY_IPV4);
+    if (!find_entry(acl, rank_of(entry)))
+        insert_entry(acl, entry);
+}
+
 static void add_catch_all(struct resource *acl, int number, bool ipv6, const char *action)
 {
-    for (int egress = 0; egress < 2; egress++) {
-        cJSON *entry = cJSON_CreateObject();
-
-        json_set_int(entry, "RuleNumber", number);
-        json_set_bool(entry, "Egress", egress);
-        json_set_string(entry, "Protocol", "-1");
-        json_set_string(entry, "RuleAction", action);
-        json_set_string(entry, ipv6 ? "Ipv6CidrBlock" : "CidrBlock", ipv6 ? ANY_IPV6 : ANY_IPV4);
-        if (!find_entry(acl, rank_of(entry)))
-            insert_entry(acl, entry);
-    }
+    add_catch_all_to(acl, true, number, ipv6, action);
+    add_catch_all_to(acl, false, number, ipv6, action);
 }
 
 struct resource *acl_insert(struct request *req, const struct resource *vpc, bool is_default)
@@ -110,15 +115,27 @@ static void remove_ipv6_entry(struct resource *acl, int number)
     }
 }
 
+/* Whether one direction of a default ACL is still as AWS made it. */
+static bool is_untouched(const struct resource *acl, bool egress)
+{
+    const cJSON *allow = find_entry(acl, rank(egress, ALLOW_IPV4_RULE));
+
+    JSON_EACH (entry, json_get(acl->doc, "Entries"))
+        if (entry != allow && json_bool(entry, "Egress", false) == egress &&
+            rule_number(entry) <= LAST_USER_RULE)
+            return false;
+    return text_equal(json_string(allow, "RuleAction"), "allow") &&
+           text_equal(json_string(allow, "Protocol"), "-1") &&
+           text_equal(json_string(allow, "CidrBlock"), ANY_IPV4);
+}
+
 void acls_follow_ipv6(struct request *req, const struct resource *vpc)
 {
     EACH_RESOURCE (acl, resource_list(req, &acl_kind, .parent = vpc->id)) {
-        /* Its two allowing and two denying entries, and nothing of the user's. */
-        bool is_untouched_default = acl->name && json_count(acl->doc, "Entries") == 4;
-
         if (vpc_has_ipv6(vpc)) {
-            if (is_untouched_default)
-                add_catch_all(acl, ALLOW_IPV6_RULE, true, "allow");
+            for (int egress = 0; egress < 2; egress++)
+                if (acl->name && is_untouched(acl, egress))
+                    add_catch_all_to(acl, egress, ALLOW_IPV6_RULE, true, "allow");
             add_catch_all(acl, DENY_IPV6_RULE, true, "deny");
         } else {
             if (acl->name)
