@@ -1,5 +1,6 @@
 # Embeds the files of server/page/ as C arrays. Editing one makes CMake run again.
-file(GLOB page_paths CONFIGURE_DEPENDS server/page/*)
+file(GLOB page_paths CONFIGURE_DEPENDS
+     server/page/*.html server/page/*.css server/page/*.js server/page/*.svg)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_paths})
 
 set(page_arrays "")

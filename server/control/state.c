@@ -78,6 +78,14 @@ static bool advance_clock(void *ms)
     return true;
 }
 
+/* Not dispatch_start, which would also end the lag and repeat seeded ids. */
+static bool take_up_clock(void *unused)
+{
+    (void)unused;
+    clock_load();
+    return true;
+}
+
 bool post_clock(const struct control_call *call, cJSON *out)
 {
     const cJSON *body = require_body(call, "advance");
@@ -90,8 +98,8 @@ bool post_clock(const struct control_call *call, cJSON *out)
         return refuse(call, 400, "the clock cannot pass %s", iso_time(CLOCK_END));
 
     int64_t ms = llround(exact_ms);
-    if (store_transaction(advance_clock, &ms) != STORE_COMMITTED || !dispatch_start() ||
-        !dispatch_catch_up())
+    if (store_transaction(advance_clock, &ms) != STORE_COMMITTED ||
+        store_transaction(take_up_clock, NULL) != STORE_COMMITTED || !dispatch_catch_up())
         return refuse_for_storage(call);
     json_set_string(out, "now", iso_time(clock_now()));
     return true;

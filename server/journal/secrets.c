@@ -13,6 +13,7 @@
 enum {
     MAX_VALUES = 400,
     MAX_TEXT = 2000,
+    MIN_SOUGHT = 3,
 };
 
 struct secret {
@@ -22,7 +23,8 @@ struct secret {
 
 static void remember(struct redaction *redaction, const char *text)
 {
-    if (!*text)
+    /* Masking a letter or two wherever they occur would garble a message and give them away. */
+    if (strlen(text) < MIN_SOUGHT)
         return;
     struct secret *secret = ARENA_NEW(struct secret);
     *secret = (struct secret){text, redaction->secrets};

@@ -29,7 +29,8 @@ const showList = searchableList("cluster", (cluster) => [
   el("span", { class: "title" },
     el("strong", {}, cluster.Name),
     cluster.warned && badge("warning", "warning")),
-  el("span", { class: "title" }, muted(code(cluster.id)), stateBadge(cluster.Status)),
+  el("span", { class: "title" },
+    stateBadge(cluster.Status), muted(clockTime(cluster.Status.Timeline.CreationDateTime * 1000))),
 ]);
 
 function reason(status) {

@@ -15,12 +15,13 @@ const ingressOf = (group) => group.rules.filter((rule) => rule.direction === "in
 
 function describeRow(group) {
   const ingress = ingressOf(group);
+  const nameOf = (source) => (source === group.id ? "itself" : groupName(source) ?? source);
   const lines = ingress.slice(0, RULES_IN_A_ROW)
-    .map((rule) => `${rule.traffic} from ${groupName(rule.source) ?? rule.source}`);
+    .map((rule) => `${rule.traffic} from ${nameOf(rule.source)}`);
   if (ingress.length > RULES_IN_A_ROW) lines.push(`and ${ingress.length - RULES_IN_A_ROW} more`);
   return [
     el("span", { class: "title" },
-      el("strong", {}, group.name),
+      el("strong", {}, group.name, group.hasNamesake && muted(" ", code(group.vpc))),
       group.changes && badge("info", "changed"),
       group.warned && badge("warning", "warning")),
     muted(lines.join(", ") || "admits nothing"),
@@ -77,7 +78,9 @@ async function load(key) {
     get("changes", { account: view.account }),
   ]);
   const changes = new Map(changed.groups.map((each) => [each.group, each]));
+  const byName = Map.groupBy(groups, (group) => group.name);
   for (const group of groups) {
+    group.hasNamesake = byName.get(group.name).length > 1;
     group.changes = changes.get(group.id);
     group.searchText = [
       group.id, group.name, group.vpc, group.description,

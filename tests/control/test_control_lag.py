@@ -46,9 +46,10 @@ def test_lag_passes_in_real_time_even_on_a_manual_clock(start_server):
     assert ingress_of(ec2, group)[0]["FromPort"] == 443
 
 
-def test_reset_of_another_account_does_not_end_the_lag(start_server):
+def test_neither_the_clock_nor_another_accounts_reset_ends_the_lag(start_server):
     server = start_server("--consistency-lag", A_MINUTE)
     ec2 = server.account().client("ec2")
     make_group(ec2)
+    server.advance(3600)
     server.control("POST", f"reset?account={server.account().id}")
     assert group_names(ec2) == ["default"]

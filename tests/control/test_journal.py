@@ -130,3 +130,14 @@ def test_large_parameters_are_summed_up(aws, emr):
         emr.terminate_job_flows(JobFlowIds=["x" * 5000] + ["y"] * 499)
     ids = journal(aws)[0]["parameters"]["JobFlowIds"]
     assert (ids[0], ids[-1]) == ("(5000 bytes)", "(101 more)")
+
+
+@pytest.mark.parametrize("scope", ["\xff\xfe/ec2", "us-east-1/\xff\xfe"])
+def test_bytes_that_are_not_text_leave_the_journal_readable(server, aws, scope):
+    headers = {
+        "Authorization": f"AWS4-HMAC-SHA256 Credential={aws.id}/20250101/{scope}/aws4_request"
+    }
+    last = server.control("GET", "requests?limit=1")["last"]
+    assert server.http("POST", "/", "Action=DescribeVpcs", headers).status == 400
+    [call] = server.control("GET", f"requests?after={last}")["requests"]
+    assert call["outcome"] == "error"

@@ -33,6 +33,13 @@ def make_groups(ec2, vpc):
     return app, database
 
 
+def managed_groups(ec2, prefix, **where):
+    return {
+        "EmrManagedMasterSecurityGroup": make_group(ec2, f"{prefix}-master", **where),
+        "EmrManagedSlaveSecurityGroup": make_group(ec2, f"{prefix}-core", **where),
+    }
+
+
 def build_scene(aws):
     ec2, emr = aws.client("ec2"), aws.client("emr")
     vpc = ec2.create_vpc(CidrBlock="10.10.0.0/16")["Vpc"]["VpcId"]
@@ -42,15 +49,19 @@ def build_scene(aws):
 
     make_cluster_roles(aws.client("iam"))
     aws.server.control("POST", "faults", {"step": "publish", "account": aws.id})
-    nodes = [instance_group("MASTER"), instance_group("CORE", 2)]
     working = launch(
-        emr, "nightly-etl", InstanceGroups=nodes, Steps=[step("extract"), step("publish")]
+        emr,
+        "nightly-etl",
+        InstanceGroups=[instance_group("MASTER"), instance_group("CORE", 2)],
+        Steps=[step("extract"), step("publish")],
+        **managed_groups(ec2, "nightly"),
     )
-    network = {
-        "Ec2SubnetId": private,
-        "EmrManagedMasterSecurityGroup": make_group(ec2, "emr-master", VpcId=vpc),
-        "EmrManagedSlaveSecurityGroup": make_group(ec2, "emr-core", VpcId=vpc),
-    }
-    failed = launch(emr, "analytics", **network, Applications=[{"Name": "Spark"}])
+    failed = launch(
+        emr,
+        "analytics",
+        Ec2SubnetId=private,
+        Applications=[{"Name": "Spark"}],
+        **managed_groups(ec2, "emr", VpcId=vpc),
+    )
     emr.describe_cluster(ClusterId=failed)
     return SimpleNamespace(app=app, database=database, working=working, failed=failed)

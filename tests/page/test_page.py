@@ -38,7 +38,7 @@ def test_scenario_shows_its_notice_its_rule_and_its_failed_cluster(start_server,
     browser.expect("#cluster-detail .reason", "VALIDATION_ERROR", "ServiceAccessSecurityGroup")
     browser.expect("#journal", "+ ingress all traffic from 10.20.0.0/16 in app")
     if path := os.environ.get("PAGE_SCREENSHOT"):
-        browser.screenshot(Path(path), 1280, 1400)
+        browser.screenshot(Path(path), 1280, 1690)
 
     browser.click(row(scene.working))
     browser.expect(

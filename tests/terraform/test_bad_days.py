@@ -27,19 +27,16 @@ resource "aws_security_group_rule" "db_from_web" {
 }
 """
 
-# More of each than its bucket holds: 50 for EC2's, 5 for EMR's.
+# More of each than its bucket holds. These two refill slowly enough for a busy machine to drain.
 MANY = """
-resource "aws_security_group" "web" {
-  name = "web"
+resource "aws_vpc" "main" {
+  cidr_block = "10.0.0.0/16"
 }
 
-resource "aws_vpc_security_group_ingress_rule" "port" {
-  count             = 60
-  security_group_id = aws_security_group.web.id
-  ip_protocol       = "tcp"
-  from_port         = 8000 + count.index
-  to_port           = 8000 + count.index
-  cidr_ipv4         = "10.0.0.0/8"
+resource "aws_vpc_endpoint" "s3" {
+  count        = 6
+  vpc_id       = aws_vpc.main.id
+  service_name = "com.amazonaws.us-east-1.s3"
 }
 
 resource "aws_emr_security_configuration" "each" {
@@ -82,10 +79,11 @@ def test_converges_under_a_two_second_lag(start_server, terraform):
 def test_converges_under_throttling(start_server, terraform):
     aws = start_server("--throttle").account()
     terraform.connect(aws)
-    terraform.write(MANY)
-    terraform.apply("-parallelism=70")
+    terraform.write(GROUPS + MANY)
+    terraform.apply("-parallelism=20")
     terraform.plan()
 
     assert was_retried(aws, "CreateSecurityConfiguration", "ThrottlingException")
-    assert was_retried(aws, "AuthorizeSecurityGroupIngress", "RequestLimitExceeded")
-    assert ports_of(aws) == list(range(8000, 8060))
+    assert was_retried(aws, "CreateVpcEndpoint", "RequestLimitExceeded")
+    assert len(aws.client("ec2").describe_vpc_endpoints()["VpcEndpoints"]) == 6
+    assert ports_of(aws) == [443, 5432]
