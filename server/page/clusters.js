@@ -113,7 +113,8 @@ export async function refreshClusters(overview, notices) {
     ...cluster,
     id: cluster.Id,
     warned: warned.has(cluster.Id),
-    searchText: `${cluster.Id} ${cluster.Name} ${cluster.Status.State}`.toLowerCase(),
+    searchText: `${cluster.Name} ${cluster.Status.State}`.toLowerCase(),
+    searchIds: cluster.Id.toLowerCase(),
   }));
   const id = showList(items.sort((a, b) => b.warned - a.warned), overview.clusters);
 

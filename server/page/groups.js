@@ -11,6 +11,7 @@ let loaded = { groups: new Map() };
 
 export const groupName = (id) => loaded.groups.get(id)?.name;
 
+const isId = (text) => text.includes("-");
 const ingressOf = (group) => group.rules.filter((rule) => rule.direction === "ingress");
 
 function describeRow(group) {
@@ -83,10 +84,12 @@ async function load(key) {
     group.hasNamesake = byName.get(group.name).length > 1;
     group.changes = changes.get(group.id);
     group.searchText = [
-      group.id, group.name, group.vpc, group.description,
+      group.name, group.description,
       group.tags.map((tag) => `${tag.Key}=${tag.Value}`),
-      group.rules.map((rule) => [rule.id, rule.traffic, rule.source, rule.description]),
-    ].flat(2).join(" ").toLowerCase();
+      group.rules.map((rule) => [rule.traffic, rule.description, !isId(rule.source) && rule.source]),
+    ].flat(2).filter(Boolean).join(" ").toLowerCase();
+    group.searchIds = [group.id, group.vpc, group.rules.map((rule) => [rule.id, rule.source])]
+      .flat(2).filter(isId).join(" ");
   }
   return { key, groups: new Map(groups.map((group) => [group.id, group])) };
 }

@@ -22,8 +22,12 @@ function keepInSight(list) {
   list.scrollTop = Math.min(row.offsetTop, Math.max(list.scrollTop, lowest));
 }
 
-// Items have an `id` and a `searchText`. The function returned draws them, and gives the id of the
-// one to show: the chosen one, or else the first.
+// A port is also a run of hex digits, and would be found in random ids.
+const hasWord = (item, word) =>
+  item.searchText.includes(word) || (!/^\d{1,5}$/.test(word) && item.searchIds.includes(word));
+
+// Items have an `id`, and `searchText` and `searchIds` in lower case. The function returned draws
+// them, and gives the id of the one to show: the chosen one, or else the first.
 export function searchableList(kind, describe) {
   const list = byId(`${kind}-list`);
   let room = ROWS_AT_A_TIME;
@@ -46,7 +50,7 @@ export function searchableList(kind, describe) {
 
   return (items, total) => {
     const words = byId(`${kind}-search`).value.toLowerCase().split(/\s+/).filter(Boolean);
-    const matches = items.filter((item) => words.every((word) => item.searchText.includes(word)));
+    const matches = items.filter((item) => words.every((word) => hasWord(item, word)));
     const chosen = matches.find((item) => item.id === view[kind]);
     const selected = chosen?.id ?? (words.length === 0 && view[kind] ? view[kind] : matches[0]?.id);
     const shown = matches.slice(0, room);

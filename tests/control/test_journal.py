@@ -113,7 +113,7 @@ def flood(server, count, body):
     ("count", "body", "kept"),
     [
         (10_050, {}, range(10_000, 10_001)),
-        (30, {"ClusterStates": ["x" * 2000] * 300}, range(10, 15)),
+        (30, {"ClusterStates": ["0" * 2000] * 300}, range(10, 15)),
     ],
     ids=["in entries", "in bytes"],
 )

@@ -96,7 +96,7 @@ def test_new_groups_do_not_count_but_the_default_one_does(server, aws, ec2):
 
 def test_change_outlasts_its_entry_in_the_journal(live):
     live.close(22)
-    body = '{"ClusterStates": [' + ",".join([f'"{"x" * 2000}"'] * 300) + "]}"
+    body = '{"ClusterStates": [' + ",".join([f'"{"0" * 2000}"'] * 300) + "]}"
     for _ in range(20):
         live.server.http("POST", "/", body, {"X-Amz-Target": "ElasticMapReduce.ListClusters"})
     assert live.server.control("GET", f"requests?resource={live.group}")["requests"] == []

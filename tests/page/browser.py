@@ -13,7 +13,7 @@ import pytest
 
 PATIENCE_SECONDS = 60
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
-TAB, ENTER, ARROW_DOWN = "\ue004", "\ue007", "\ue015"
+BACKSPACE, TAB, ENTER, ARROW_DOWN = "\ue003", "\ue004", "\ue007", "\ue015"
 
 # A name that a stranger's DNS has pointed at this machine. No other name resolves.
 REBOUND_NAME = "rebound.example"

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from browser import ARROW_DOWN, ENTER, TAB, wait_for
+from browser import ARROW_DOWN, BACKSPACE, ENTER, TAB, wait_for
 from scene import build_scene
 
 from support.emr import step
@@ -38,7 +38,7 @@ def test_scenario_shows_its_notice_its_rule_and_its_failed_cluster(start_server,
     browser.expect("#cluster-detail .reason", "VALIDATION_ERROR", "ServiceAccessSecurityGroup")
     browser.expect("#journal", "+ ingress all traffic from 10.20.0.0/16 in app")
     if path := os.environ.get("PAGE_SCREENSHOT"):
-        browser.screenshot(Path(path), 1280, 1690)
+        browser.screenshot(Path(path), 1280, 1680)
 
     browser.click(row(scene.working))
     browser.expect(
@@ -144,6 +144,8 @@ def test_thousand_groups_stay_a_small_document(start_server, browser, tmp_path):
     browser.type("#group-search", "10987")
     browser.expect("#group-detail h3", "service-987")
     assert browser.count("#group-list .row") == 1
+    browser.type("#group-search", f"{BACKSPACE * 5}{hub[:-1]}a")
+    browser.expect("#group-detail h3", "service-010")
 
 
 def test_light_and_dark(page):
