@@ -43,23 +43,39 @@ static const char *const secret_words[] = {
     "emrmask",     "domainjoinuser", "samlassertion", "signature",   "jaasconfig",
 };
 
+/* Every letter of every call passes here, and the first two rule out nearly all of them. */
+static bool starts_secret_word(const char *letters)
+{
+    static bool openings[26][26];
+    static size_t noted;
+    for (; noted < COUNT_OF(secret_words); noted++)
+        openings[secret_words[noted][0] - 'a'][secret_words[noted][1] - 'a'] = true;
+
+    if (!openings[letters[0] - 'a'][letters[1] - 'a'])
+        return false;
+    for (size_t i = 0; i < COUNT_OF(secret_words); i++)
+        if (text_starts(letters, secret_words[i]))
+            return true;
+    return false;
+}
+
 static bool is_secret_word(const char *name, size_t length)
 {
     char letters[MAX_TEXT + 1];
     size_t count = 0;
     if (length > MAX_TEXT)
         return true;
-    for (size_t i = 0; i < length; i++)
-        if (isalpha((unsigned char)name[i]))
-            letters[count++] = (char)tolower((unsigned char)name[i]);
+    for (size_t i = 0; i < length; i++) {
+        int letter = tolower((unsigned char)name[i]);
+        if (letter >= 'a' && letter <= 'z')
+            letters[count++] = (char)letter;
+    }
     letters[count] = '\0';
 
-    for (size_t at = 0; at < count; at++)
-        for (size_t i = 0; i < COUNT_OF(secret_words); i++)
-            if (letters[at] == secret_words[i][0] && letters[at + 1] == secret_words[i][1] &&
-                text_starts(letters + at, secret_words[i]))
-                return !TEXT_IS_ONE_OF(letters, "nexttoken", "clienttoken", "clientrequesttoken",
-                                       "continuationtoken");
+    for (size_t at = 0; at + 1 < count; at++)
+        if (starts_secret_word(letters + at))
+            return !TEXT_IS_ONE_OF(letters, "nexttoken", "clienttoken", "clientrequesttoken",
+                                   "continuationtoken");
     return text_ends(letters, "pass");
 }
 
