@@ -14,6 +14,7 @@ BINARY = Path(os.environ.get("UNDERSTUDY_BINARY", ROOT / "build/understudy")).re
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="also run the tests marked slow")
+    parser.addoption("--list-behaviours", action="store_true", help="print the behaviour marks")
 
 
 def pytest_configure():
@@ -34,6 +35,13 @@ def pytest_collection_modifyitems(config, items):
         slow = [item for item in items if item.get_closest_marker("slow")]
         config.hook.pytest_deselected(items=slow)
         items[:] = [item for item in items if item not in slow]
+
+
+def pytest_report_collectionfinish(config, items):
+    if not config.getoption("--list-behaviours"):
+        return []
+    marks = (mark for item in items for mark in item.iter_markers("behaviour"))
+    return sorted({f"behaviour {name}" for mark in marks for name in mark.args})
 
 
 @pytest.hookimpl(wrapper=True)
