@@ -123,6 +123,11 @@ resource "aws_emr_cluster" "main" {
   }])
 
   depends_on = [aws_iam_role_policy_attachment.service, aws_route_table_association.public]
+
+  # Another matter: EMR fills this in, and provider 6 would replace the cluster for it.
+  lifecycle {
+    ignore_changes = [os_release_label]
+  }
 }
 
 output "cluster_id" {

@@ -121,6 +121,11 @@ resource "aws_emr_cluster" "main" {
     aws_vpc_security_group_egress_rule.nodes,
     aws_vpc_security_group_ingress_rule.master_to_service,
   ]
+
+  # Another matter: EMR fills this in, and provider 6 would replace the cluster for it.
+  lifecycle {
+    ignore_changes = [os_release_label]
+  }
 }
 
 output "cluster_id" {

@@ -13,7 +13,9 @@ static int64_t tenant_for(struct request *req, const struct resource_kind *kind,
     return global ? global->key : -1; /* No tenant has that key, so nothing is found. */
 }
 
-enum { LONG_ID_DIGITS = 17 };
+enum {
+    LONG_ID_DIGITS = 17
+};
 
 const char *new_ec2_id(const char *prefix)
 {
