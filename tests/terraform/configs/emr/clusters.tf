@@ -10,6 +10,7 @@ resource "aws_emr_cluster" "private" {
   tags                   = { stage = local.stage }
 
   keep_job_flow_alive_when_no_steps = true
+  unhealthy_node_replacement        = !var.changed
 
   configurations_json = jsonencode([{
     Classification = "spark-defaults"
@@ -65,11 +66,11 @@ resource "aws_emr_instance_group" "task" {
   cluster_id     = aws_emr_cluster.private.id
   name           = "task"
   instance_type  = local.instance_type
-  instance_count = 1
+  instance_count = var.changed ? 1 : 0
   bid_price      = "0.30"
 
   autoscaling_policy = jsonencode({
-    Constraints = { MinCapacity = 1, MaxCapacity = var.changed ? 4 : 2 }
+    Constraints = { MinCapacity = 0, MaxCapacity = var.changed ? 4 : 2 }
     Rules = [{
       Name        = "grow"
       Description = "Add a node when memory runs low"
@@ -125,13 +126,13 @@ resource "aws_emr_cluster" "fleets" {
     target_spot_capacity      = 2
 
     instance_type_configs {
-      instance_type     = "r6g.xlarge"
+      instance_type     = "r8g.xlarge"
       weighted_capacity = 1
     }
 
     launch_specifications {
       spot_specification {
-        allocation_strategy      = "capacity-optimized"
+        allocation_strategy      = "price-capacity-optimized"
         timeout_action           = "SWITCH_TO_ON_DEMAND"
         timeout_duration_minutes = 10
       }
@@ -156,7 +157,9 @@ resource "aws_emr_instance_fleet" "task" {
 }
 
 resource "aws_emr_managed_scaling_policy" "fleets" {
-  cluster_id = aws_emr_cluster.fleets.id
+  cluster_id                    = aws_emr_cluster.fleets.id
+  scaling_strategy              = "ADVANCED"
+  utilization_performance_index = var.changed ? 75 : 1
 
   compute_limits {
     unit_type                       = "InstanceFleetUnits"
