@@ -1,6 +1,7 @@
 /* The environment in which an AWS client can reach nothing but the emulator. */
 #include "server/cli/isolation.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,6 +10,8 @@
 #include "buffer.h"
 #include "server/cli/options.h"
 #include "text.h"
+
+#define EMR_PATH "/elasticmapreduce/amazonaws.com"
 
 static const char *nonempty_variable(const char *name)
 {
@@ -58,10 +61,22 @@ static void remove_ways_to_aws(variable_setter *set)
     buffer_free(&names);
 }
 
+/* `aws emr create-default-roles` reads the roles' service principal out of EMR's endpoint, which
+ * works only if no dot comes before these words. The server ignores the path. */
+static void set_emr_endpoint(const char *url, variable_setter *set)
+{
+    if (!text_starts(url, "http://127.0.0.1:") && !text_starts(url, "http://localhost:"))
+        return;
+    char endpoint[sizeof "http://localhost:65535" EMR_PATH];
+    snprintf(endpoint, sizeof endpoint, "http://localhost%s" EMR_PATH, strrchr(url, ':'));
+    set("AWS_ENDPOINT_URL_EMR", endpoint);
+}
+
 void isolate(const char *url, const char *region, variable_setter *set)
 {
     remove_ways_to_aws(set);
     set("AWS_ENDPOINT_URL", url);
+    set_emr_endpoint(url, set);
     set("AWS_ACCESS_KEY_ID", DUMMY_KEY);
     set("AWS_SECRET_ACCESS_KEY", DUMMY_KEY);
     set("AWS_REGION", region);

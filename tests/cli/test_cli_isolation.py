@@ -30,6 +30,9 @@ CLIENT = """
 import boto3, os
 ec2 = boto3.client("ec2")
 assert ec2.meta.endpoint_url == os.environ["AWS_ENDPOINT_URL"], ec2.meta.endpoint_url
+emr = boto3.client("emr")
+assert emr.meta.endpoint_url.startswith("http://localhost:"), emr.meta.endpoint_url
+assert emr.list_clusters()["Clusters"] == []
 print(ec2.describe_vpcs()["Vpcs"][0]["OwnerId"], boto3.Session().available_profiles)
 """
 
@@ -105,7 +108,7 @@ def test_boto3_reaches_only_the_emulator(understudy, start_server, tmp_path):
     config.parent.mkdir()
     config.write_text(f"[profile production]\nendpoint_url = {decoy.url}\n")
     variables = WAYS_TO_AWS | dict.fromkeys(
-        ["AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_EC2", "HTTP_PROXY", "HTTPS_PROXY"], decoy.url
+        ["AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_EMR", "HTTP_PROXY", "HTTPS_PROXY"], decoy.url
     )
     variables |= {"HOME": tmp_path, "AWS_CONFIG_FILE": config, "AWS_ACCESS_KEY_ID": "210987654321"}
     done = understudy("run", sys.executable, "-c", CLIENT, **variables)

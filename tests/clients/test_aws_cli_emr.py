@@ -14,29 +14,25 @@ TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unde
 
 @pytest.fixture
 def account(start_server):
-    return start_server().account()
+    return start_server().account("test")
 
 
 @pytest.fixture
-def aws_emr(account, tmp_path):
-    """Runs `aws emr ...`, and returns what it printed, parsed."""
+def aws_emr(account, binary, tmp_path):
+    """Runs `aws emr ...` with what `understudy env` sets, and returns what it printed, parsed."""
     program = shutil.which("aws", path=TOOLS / "bin") or shutil.which("aws")
     if not program:
         pytest.skip("needs the AWS CLI; run scripts/test")
+    script = f'eval "$("$0" env --port {account.server.port})" && exec "$@"'
     environment = os.environ | {
         "HOME": str(tmp_path),
-        "AWS_CONFIG_FILE": str(tmp_path / "config"),  # create-default-roles writes to it.
-        "AWS_ENDPOINT_URL": account.server.url,
-        "AWS_ACCESS_KEY_ID": account.id,
-        "AWS_SECRET_ACCESS_KEY": "test",
-        "AWS_DEFAULT_REGION": "us-east-1",
         "AWS_PAGER": "",
-        "no_proxy": "127.0.0.1",
+        "no_proxy": "127.0.0.1,localhost",
     }
 
     def run(command):
         done = subprocess.run(
-            [program, "emr", *shlex.split(command), "--output=json"],
+            ["sh", "-ec", script, binary, program, "emr", *shlex.split(command), "--output=json"],
             env=environment,
             capture_output=True,
             text=True,
@@ -49,9 +45,7 @@ def aws_emr(account, tmp_path):
 
 
 def test_a_cluster_lives_from_the_default_roles_to_its_termination(account, aws_emr):
-    # The CLI reads the roles' service principal out of EMR's endpoint, which it does not call.
-    endpoint = f"http://localhost:{account.server.port}/elasticmapreduce/amazonaws.com"
-    created = aws_emr(f"create-default-roles --endpoint-url {endpoint}")
+    created = aws_emr("create-default-roles")
     roles = [entry["Role"]["RoleName"] for entry in created]
     assert sorted(roles) == [
         "EMR_AutoScaling_DefaultRole",
@@ -59,10 +53,9 @@ def test_a_cluster_lives_from_the_default_roles_to_its_termination(account, aws_
         "EMR_EC2_DefaultRole",
     ]
 
-    # The roles come from the configuration file that the first command wrote.
     id = aws_emr(
         "create-cluster --name cli --release-label emr-7.9.0 --applications Name=Spark"
-        " --instance-type m5.xlarge --instance-count 3"
+        " --instance-type m5.xlarge --instance-count 3 --use-default-roles"
     )["ClusterId"]
     [step] = aws_emr(
         f"add-steps --cluster-id {id} --steps Type=Spark,Name=pi,Args=[--class,Pi,pi.jar]"

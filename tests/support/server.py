@@ -9,6 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from email.message import Message
 from functools import cache
+from pathlib import Path
 
 import boto3
 from botocore.config import Config
@@ -87,8 +88,7 @@ class Server:
 
     def log(self):
         """All that the server has written to standard error."""
-        with open(f"/proc/self/fd/{self.stderr.fileno()}", errors="replace") as log:
-            return log.read()
+        return Path(f"/proc/self/fd/{self.stderr.fileno()}").read_text(errors="replace")
 
     def account(self, key=None):
         return Account(self, key or next(account_ids))
