@@ -5,6 +5,8 @@
 
 #include "handlers/ec2/errors.h"
 
+#define BAD_PAGE_SIZE "Value ( %d ) for parameter maxResults is invalid. Expecting a value "
+
 struct search {
     const struct listing *listing;
     struct condition *conditions;
@@ -32,11 +34,11 @@ bool ec2_open_page(struct request *req, const cJSON *in, const struct listing *l
             return fail(req, ERR_INVALID_COMBINATION,
                         "The parameter %s cannot be used with the parameter maxResults",
                         listing->ids_wire_name);
-        if (size < least || size > most)
-            return fail(req, ERR_INVALID_VALUE,
-                        "Value ( %d ) for parameter maxResults is invalid. Expecting a value %s "
-                        "than %d.",
-                        size, size > most ? "smaller" : "greater", size > most ? most : least);
+        if (size < least)
+            return fail(req, ERR_INVALID_VALUE, BAD_PAGE_SIZE "greater than %s%d.", size,
+                        listing->says_or_equal ? "or equal to " : "", least);
+        if (size > most)
+            return fail(req, ERR_INVALID_VALUE, BAD_PAGE_SIZE "smaller than %d.", size, most);
     }
     const char *token = json_string(in, "NextToken");
     return page_open(page, token, size) ||

@@ -10,9 +10,10 @@ struct listing {
     const char *ids_wire_name; /* If set, ids and MaxResults exclude each other under this name. */
     const char *out_member;    /* "Vpcs" */
     const struct filter *filters;
-    bool untagged;   /* It has no tags, and so no tag filters. */
-    int min_results; /* 0 for 5. */
-    int max_results; /* 0 for 1000. */
+    bool untagged;      /* It has no tags, and so no tag filters. */
+    int min_results;    /* 0 for 5. */
+    int max_results;    /* 0 for 1000. */
+    bool says_or_equal; /* It has the other of AWS's two wordings for a page that is too small. */
     /* Hides resources, from ids and filters alike; may be NULL. */
     bool (*visible)(struct request *req, struct resource *resource);
     /* The reply's item. NULL: ec2_render. */

@@ -1,5 +1,7 @@
 /* How roles use managed policies: attached, or as a permissions boundary. Each use is a row of its
  * own, since AWS's policies are not stored and so cannot be linked to. */
+#include <string.h>
+
 #include "handlers/iam/entities.h"
 #include "handlers/iam/operations.h"
 
@@ -50,6 +52,15 @@ cJSON *iam_attached_policy_arns(struct request *req, const struct resource *role
     EACH_RESOURCE (attachment, resource_list(req, &iam_attachment_kind, .parent = role->id))
         json_append_string(arns, attachment->name);
     return arns;
+}
+
+bool iam_has_aws_policy(struct request *req, const struct resource *role, const char *const *names)
+{
+    JSON_EACH (arn, iam_attached_policy_arns(req, role))
+        if (strstr(arn->valuestring, ":iam::aws:policy/") &&
+            text_among(strrchr(arn->valuestring, '/') + 1, names))
+            return true;
+    return false;
 }
 
 bool iam_attach_role_policy(struct request *req, const cJSON *in, cJSON *out)

@@ -18,6 +18,8 @@ struct resource *iam_role_of_profile(struct request *req, const struct resource 
 bool iam_role_trusts(const struct resource *role, const char *service);
 /* The ARNs of the managed policies attached to the role. */
 cJSON *iam_attached_policy_arns(struct request *req, const struct resource *role);
+/* Whether one of AWS's own policies with one of these names is attached. NULL ends `names`. */
+bool iam_has_aws_policy(struct request *req, const struct resource *role, const char *const *names);
 /* Whether an inline or customer-managed policy of the role names `action` in an Allow statement.
  * Resources and conditions are not evaluated. */
 bool iam_own_policies_mention(struct request *req, const struct resource *role, const char *action);

@@ -176,3 +176,20 @@ def test_stale_groups_need_a_vpc(ec2, vpc):
     assert stale(ec2, vpc) == []
     with refused("InvalidVpcID.NotFound", "vpc-ffffffff is not found for user."):
         stale(ec2, "vpc-ffffffff")
+
+
+@pytest.mark.behaviour("sg-associate-peered")
+def test_a_group_is_associated_with_a_peer_and_the_peering_outlives_both_vpcs(
+    ec2, vpc, other_vpc, group, peering
+):
+    association = {"GroupId": group.id, "VpcId": other_vpc}
+    ec2.associate_security_group_vpc(**association)
+    [listed] = ec2.describe_security_group_vpc_associations()["SecurityGroupVpcAssociations"]
+    assert listed["State"] == "associated"
+    ec2.disassociate_security_group_vpc(**association)
+    group.delete()
+    ec2.delete_vpc_peering_connection(VpcPeeringConnectionId=peering)
+    for each in (vpc, other_vpc):
+        ec2.delete_vpc(VpcId=each)
+    reply = ec2.describe_vpc_peering_connections(VpcPeeringConnectionIds=[peering])
+    assert reply["VpcPeeringConnections"][0]["Status"]["Code"] == "deleted"

@@ -9,6 +9,7 @@ from group_helpers import (
     error_code,
     filters,
     names_found,
+    new_vpc,
     tagged,
     tcp,
 )
@@ -146,3 +147,42 @@ def test_one_resources_tags_come_whole_but_a_search_is_paged(ec2, group):
         "Value ( 4 ) for parameter maxResults is invalid. Expecting a value greater than 5.",
     ):
         ec2.describe_tags(MaxResults=4)
+
+
+def tagged_ids(ec2):
+    return {row["ResourceId"]: row["ResourceType"] for row in ec2.describe_tags()["Tags"]}
+
+
+@pytest.mark.behaviour("sg-tag-outlives-group")
+def test_a_deleted_vpc_leaves_only_the_tags_of_its_default_groups_rules(ec2, vpc):
+    default, in_vpc = Group.default_of(ec2, vpc), filters({"vpc-id": vpc})
+    [table] = ec2.describe_route_tables(Filters=in_vpc)["RouteTables"]
+    [acl] = ec2.describe_network_acls(Filters=in_vpc)["NetworkAcls"]
+    [rule_id] = default.rule_ids()
+    ids = [vpc, default.id, table["RouteTableId"], acl["NetworkAclId"], rule_id]
+    ec2.create_tags(Resources=ids, Tags=[{"Key": "Name", "Value": "old"}])
+    assert tagged_ids(ec2).keys() == set(ids)
+    ec2.delete_vpc(VpcId=vpc)
+    assert ec2.describe_tags(Filters=filters({"resource-id": ids}))["Tags"] == [
+        {
+            "ResourceId": rule_id,
+            "ResourceType": "security-group-rule",
+            "Key": "Name",
+            "Value": "old",
+        }
+    ]
+    with refused("InvalidSecurityGroupRuleId.NotFound"):
+        ec2.describe_security_group_rules(SecurityGroupRuleIds=[rule_id])
+
+
+@pytest.mark.behaviour("sg-tag-outlives-group")
+def test_a_rules_tags_outlive_its_group_by_an_hour(start_server):
+    server = start_server("--pace", "manual")
+    ec2 = server.account().client("ec2")
+    group = Group.create(ec2, "web", new_vpc(ec2))
+    rule_id = group.add(tcp(22, CIDR), TagSpecifications=tagged("security-group-rule", Name="ssh"))
+    group.delete()
+    server.advance(3599)
+    assert tagged_ids(ec2) == {rule_id: "security-group-rule"}
+    server.advance(1)
+    assert tagged_ids(ec2) == {}

@@ -130,3 +130,26 @@ def test_deletion_fails_later_while_rules_or_routes_name_the_list(aws, ec2, vpc)
     ec2.delete_managed_prefix_list(PrefixListId=id)
     with refused("InvalidPrefixListID.NotFound", f"Prefix List {id} not found."):
         ec2.modify_managed_prefix_list(PrefixListId=id, PrefixListName="gone")
+
+
+@pytest.mark.behaviour("net-prefix-list-associations")
+def test_associations_need_a_list_and_a_page_of_five(aws, ec2):
+    unchecked = aws.client("ec2", validate=False)
+    with refused(
+        "InvalidParameterValue",
+        "Value ( 4 ) for parameter maxResults is invalid. Expecting a value greater than or equal "
+        "to 5.",
+    ):
+        unchecked.get_managed_prefix_list_associations(PrefixListId=create_list(ec2), MaxResults=4)
+    with refused("InvalidPrefixListID.NotFound"):
+        users_of(ec2, "pl-00000000000000000")
+
+
+@pytest.mark.behaviour("net-prefix-list-versions")
+def test_a_list_can_be_emptied_while_a_rule_names_it(ec2, vpc):
+    id, group = create_list(ec2, "10.0.0.0/24"), vpc.group()
+    ec2.authorize_security_group_ingress(GroupId=group, IpPermissions=from_list(id, 80))
+    ec2.modify_managed_prefix_list(
+        PrefixListId=id, CurrentVersion=1, RemoveEntries=entries("10.0.0.0/24")
+    )
+    assert (read_list(ec2, id)["Version"], cidrs_of(ec2, id), users_of(ec2, id)) == (2, [], [group])

@@ -89,10 +89,28 @@ struct resource *group_create(struct request *req, const struct resource *vpc, c
     return group;
 }
 
+const struct resource_kind deleted_rule_kind = {.type = "deleted-security-group-rule",
+                                                .advance = resource_expire};
+
+/* DescribeTags still lists a rule's tags once its group is gone. For how long is not known. */
+static void leave_tags_behind(struct request *req, const struct rule *rule)
+{
+    const cJSON *tags = store_tags(rule->key);
+    if (!json_first(tags))
+        return;
+    struct resource *trace = resource_new(req, &deleted_rule_kind, rule->id);
+    trace->due = req->now + HOURS(1);
+    store_insert(trace);
+    JSON_EACH (tag, tags)
+        store_set_tag(trace->key, json_string(tag, "Key"), json_string(tag, "Value"));
+}
+
 void group_delete(struct request *req, const struct resource *group)
 {
-    EACH_RULE (rule, store_rules_of(group->key))
+    EACH_RULE (rule, store_rules_of(group->key)) {
         journal_rule_change(req, group, rule, false);
+        leave_tags_behind(req, rule);
+    }
     store_delete(group);
     tally_groups(req, -1);
     notice_withdraw(req, "sg-left-without-ingress", group->id);

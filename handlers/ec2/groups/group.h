@@ -6,6 +6,9 @@
 #define DEFAULT_GROUP_NAME "default"
 #define DEFAULT_GROUP_DESCRIPTION "default VPC security group"
 
+/* Holds the tags of a rule whose group was deleted. */
+extern const struct resource_kind deleted_rule_kind;
+
 /* A stored group without rules. `id` NULL: a new one. */
 struct resource *group_insert(struct request *req, const char *id, const char *vpc_id,
                               const char *name, const char *description);

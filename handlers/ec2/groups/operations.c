@@ -2,6 +2,7 @@
 #include "handlers/ec2/groups/operations.h"
 
 #include "handlers/ec2/groups/associations.h"
+#include "handlers/ec2/groups/group.h"
 #include "handlers/ec2/groups/listed.h"
 #include "handlers/ec2/groups/quotas.h"
 
@@ -34,7 +35,8 @@ static const struct operation operations[] = {
 };
 
 static const struct resource_kind *const kinds[] = {&security_group_kind, &association_kind,
-                                                    &group_tally_kind, &load_receipt_kind, NULL};
+                                                    &group_tally_kind,    &load_receipt_kind,
+                                                    &deleted_rule_kind,   NULL};
 
 static const char *const relaxable[] = {RULE_QUOTA_ID, GROUP_QUOTA_ID, NULL};
 

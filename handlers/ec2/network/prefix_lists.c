@@ -322,8 +322,8 @@ bool ec2_get_managed_prefix_list_entries(struct request *req, const cJSON *in, c
 
 bool ec2_get_managed_prefix_list_associations(struct request *req, const cJSON *in, cJSON *out)
 {
-    static const struct listing listing = {.out_member = "PrefixListAssociations",
-                                           .max_results = 255};
+    static const struct listing listing = {
+        .out_member = "PrefixListAssociations", .max_results = 255, .says_or_equal = true};
     const struct resource *list = require_list(req, json_string(in, "PrefixListId"));
     cJSON *associations = cJSON_CreateArray();
 

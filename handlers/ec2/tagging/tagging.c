@@ -10,10 +10,15 @@ enum {
 
 #define RULE_TYPE "security-group-rule"
 
+static bool is_rule_id(const char *id)
+{
+    return text_starts(id, "sgr-");
+}
+
 /* The key that the tags of `id` hang on, or 0. */
 static int64_t find_owner(struct request *req, const char *id)
 {
-    if (text_starts(id, "sgr-")) {
+    if (is_rule_id(id)) {
         const struct rule *rule = store_find_rule(req->tenant->key, id);
         return rule ? rule->key : 0;
     }
@@ -28,7 +33,7 @@ static int64_t require_owner(struct request *req, const char *id)
     if (owner)
         return owner;
     const struct resource_kind *kind = kind_of_ec2_id(id);
-    if (text_starts(id, "sgr-"))
+    if (is_rule_id(id))
         fail(req, 400, "InvalidSecurityGroupRuleId.NotFound",
              "The security group rule ID '%s' does not exist", id);
     else if (kind && kind->not_found_code && could_be_issued(kind, id))
@@ -121,7 +126,7 @@ static void add_rows_of(struct request *req, struct tag_search *search,
         struct resource *row = resource_transient(++key, owner->id, cJSON_CreateObject());
         json_copy(row->doc, tag, "Key", "Value");
         json_set_string(row->doc, "ResourceId", owner->id);
-        json_set_string(row->doc, "ResourceType", owner->type ? owner->type : RULE_TYPE);
+        json_set_string(row->doc, "ResourceType", is_rule_id(owner->id) ? RULE_TYPE : owner->type);
         json_append(row->tags, tag);
         if (key > search->page.after && filters_match(req, search->conditions, row) &&
             page_take(&search->page, key))
@@ -142,7 +147,8 @@ bool ec2_describe_tags(struct request *req, const cJSON *in, cJSON *out)
     for (const struct tag_owner *owner =
              store_tag_owners(req->tenant->key, search.page.after / ROWS_PER_OWNER);
          owner && !search.page.more; owner = owner->next)
-        if ((!owner->type || kind_of_ec2_id(owner->id)) && (!ids || json_contains(ids, owner->id)))
+        if ((is_rule_id(owner->id) || kind_of_ec2_id(owner->id)) &&
+            (!ids || json_contains(ids, owner->id)))
             add_rows_of(req, &search, owner);
     json_set_string(out, "NextToken", page_token(&search.page));
     return true;

@@ -6,6 +6,7 @@
 #include "settings.h"
 
 #define GATEWAY "JupyterEnterpriseGateway"
+#define EDITORS_POLICY "AmazonElasticMapReduceEditorsRole"
 
 enum {
     ID_LENGTH = 29,
@@ -123,8 +124,8 @@ static bool check_service_role(struct request *req, const char *name)
 }
 
 /* Releases from before the gateway was an application run notebooks without it. */
-static void foresee_failure(struct request *req, struct resource *execution,
-                            const struct resource *cluster)
+static void check_gateway(struct request *req, struct resource *execution,
+                          const struct resource *cluster)
 {
     if (cluster_has_application(cluster, GATEWAY) ||
         !release_application_version(json_string(cluster->doc, "ReleaseLabel"), GATEWAY))
@@ -138,6 +139,31 @@ static void foresee_failure(struct request *req, struct resource *execution,
                             "the call, and the execution then fails.",
                             cluster->id),
            .fix = "Launch the cluster with the application " GATEWAY ".");
+}
+
+/* An execution reaches its cluster through an interface of its own. */
+static void check_network_rights(struct request *req, struct resource *execution, const char *name)
+{
+    static const char *const sufficient[] = {EDITORS_POLICY,
+                                             "AmazonEC2FullAccess",
+                                             "AmazonVPCFullAccess",
+                                             "NetworkAdministrator",
+                                             "PowerUserAccess",
+                                             "AdministratorAccess",
+                                             NULL};
+    const struct resource *role = iam_find_role(req, name);
+    if (!role || iam_has_aws_policy(req, role, sufficient) ||
+        iam_own_policies_mention(req, role, "ec2:CreateNetworkInterface"))
+        return;
+    json_set_string(execution->doc, "_Failure",
+                    "Service Role does not have the required permissions.");
+    notify(req, .id = "emr-notebook-role-lacks-ec2", .level = NOTICE_WARNING,
+           .resource = execution->id,
+           .message = textf("No policy of the notebook's service role %s allows "
+                            "ec2:CreateNetworkInterface. AWS accepts the call, and the execution "
+                            "then fails.",
+                            name),
+           .fix = "Attach service-role/" EDITORS_POLICY " to the role.");
 }
 
 static const char *output_uri(const struct resource *execution)
@@ -179,7 +205,8 @@ bool emr_start_notebook_execution(struct request *req, const cJSON *in, cJSON *o
 
     struct resource *execution = new_execution(req, in);
     execution->parent = cluster->id;
-    foresee_failure(req, execution, cluster);
+    check_network_rights(req, execution, json_string(in, "ServiceRole"));
+    check_gateway(req, execution, cluster);
     store_insert(execution);
     enter(req, execution, "START_PENDING");
     notify(req, .id = "emr-notebook-not-run", .resource = execution->id,

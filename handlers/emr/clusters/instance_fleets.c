@@ -229,11 +229,10 @@ static bool modify_fleet(struct request *req, struct resource *cluster, struct r
     bool resized = false;
 
     if (!json_get(change, ON_DEMAND) != !json_get(change, SPOT))
-        notify(req, .id = "emr-modify-fleet-one-target", .level = NOTICE_WARNING,
-               .resource = fleet->id,
-               .message = "Only one of the fleet's two targets was given. The other is left as it "
-                          "is here, but AWS is reported to refuse such a call.",
-               .fix = "Give both TargetOnDemandCapacity and TargetSpotCapacity.");
+        return fail(req, ERR_INVALID_REQUEST,
+                    "The instance fleet (%s) should have both targetOnDemandCapacity and "
+                    "targetSpotCapacity specified.",
+                    fleet->id);
     if (!set_target(req, fleet, change, ON_DEMAND, &resized) ||
         !set_target(req, fleet, change, SPOT, &resized) ||
         (json_first(types) && !set_types(req, cluster, fleet, types)))

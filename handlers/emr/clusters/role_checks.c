@@ -96,14 +96,6 @@ bool check_service_role(const struct launch *launch)
                "it.");
 }
 
-static bool has_aws_policy(const cJSON *arns, const char *const *names)
-{
-    JSON_EACH (arn, arns)
-        if (strstr(arn->valuestring, ":iam::aws:") && text_among(name_in(arn->valuestring), names))
-            return true;
-    return false;
-}
-
 static const char *add_if_untagged(const char *ids, struct resource *resource)
 {
     if (!resource)
@@ -139,13 +131,12 @@ bool check_service_role_permissions(const struct launch *launch)
     struct request *req = launch->req;
     const char *given = json_string(launch->cluster->doc, "ServiceRole");
     const struct resource *role = iam_find_role(req, given);
-    const cJSON *policies = role ? iam_attached_policy_arns(req, role) : NULL;
     const char *message = textf("Service role %s has insufficient EC2 permissions", given);
 
-    if (!role || has_aws_policy(policies, sufficient) ||
+    if (!role || iam_has_aws_policy(req, role, sufficient) ||
         iam_own_policies_mention(req, role, "ec2:RunInstances"))
         return true;
-    if (!has_aws_policy(policies, tagged))
+    if (!iam_has_aws_policy(req, role, tagged))
         return object_to(launch, .id = "emr-service-role-lacks-ec2", .message = message,
                          .why = "No policy of the service role allows ec2:RunInstances.",
                          .fix = "Attach service-role/" TAGGED_POLICY " to the role, and make the "

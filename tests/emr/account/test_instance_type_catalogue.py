@@ -54,6 +54,9 @@ def test_the_catalogue_is_consistent(emr):
     assert len(listed) > 300
     classes = {entry["InstanceFamilyId"].rsplit("_", 2)[0] for entry in listed}
     assert classes == {"GENERAL", "COMPUTE", "HI_MEM", "STORAGE", "GPU"}
+    assert {entry["Architecture"] for entry in listed} == {"X86_64", "AARCH64"}
+    families = {(entry["Type"].split(".")[0], entry["InstanceFamilyId"]) for entry in listed}
+    assert len(families) == len(dict(families))
     for entry in listed:
         assert entry["VCPU"] > 0
         assert entry["MemoryGB"] > 0

@@ -33,7 +33,7 @@ def listed(emr, **filters):
 
 @pytest.fixture
 def engine(timeline):
-    create_role(timeline.aws, "notebook")
+    create_role(timeline.aws, "notebook", allowing=["s3:*", "ec2:CreateNetworkInterface"])
     return timeline.ready_cluster("Spark", "Livy", "JupyterEnterpriseGateway")
 
 
@@ -102,6 +102,22 @@ def test_it_needs_a_notebook_and_a_role_that_may_use_s3(timeline, engine):
     assert listed(emr) == []
     start(emr, engine, "absent")
     assert timeline.aws.notices("emr-notebook-role-unknown")[0]["resource"] == "absent"
+
+
+@pytest.mark.behaviour("emr-notebook-role-lacks-ec2")
+def test_a_role_that_cannot_make_an_interface_is_accepted_and_fails(timeline, engine):
+    create_role(timeline.aws, "s3-only")
+    id = start(timeline.emr, engine, "s3-only")
+    assert statuses(timeline, id)[-1] == "FAILED"
+    reason = describe(timeline.emr, id)["LastStateChangeReason"]
+    assert "Service Role does not have the required permissions" in reason
+    timeline.aws.client("iam").attach_role_policy(
+        RoleName="s3-only",
+        PolicyArn="arn:aws:iam::aws:policy/service-role/AmazonElasticMapReduceEditorsRole",
+    )
+    assert statuses(timeline, start(timeline.emr, engine, "s3-only"))[-1] == "FINISHED"
+    notices = timeline.aws.notices("emr-notebook-role-lacks-ec2")
+    assert [(each["resource"], each["level"]) for each in notices] == [(id, "warning")]
 
 
 @pytest.mark.behaviour("emr-notebook-not-found")

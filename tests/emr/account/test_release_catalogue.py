@@ -45,6 +45,7 @@ def test_labels_are_paged(emr):
     assert len(emr.list_release_labels()["ReleaseLabels"]) == 100
     everything = labels(emr)
     assert labels(emr, page_size=7) == everything
+    assert labels(emr, page_size=1, Prefix="emr-7") == labels(emr, Prefix="emr-7")
     assert len(set(everything)) == len(everything)
     with coded("MalformedMarker"):
         emr.list_release_labels(NextToken="made-up")

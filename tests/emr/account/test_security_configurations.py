@@ -112,6 +112,7 @@ def test_a_cluster_holds_it_until_it_has_ended(timeline):
     emr = timeline.emr
     create(emr)
     cluster = timeline.ready_cluster(SecurityConfiguration="secure")
+    assert emr.describe_cluster(ClusterId=cluster)["Cluster"]["SecurityConfiguration"] == "secure"
     with refused(IRE, containing="cannot be deleted because it is in use by active"):
         emr.delete_security_configuration(Name="secure")
     timeline.end_cluster(cluster)

@@ -100,6 +100,15 @@ def test_sessions_are_listed_newest_first(timeline, spark):
     assert listed(emr, spark, SessionStates=["SUBMITTED", "IDLE"]) == [ids[2], ids[0]]
 
 
+@pytest.mark.behaviour("emr-session-states")
+def test_a_session_has_only_its_own_tags_and_can_end_before_it_starts(timeline, spark):
+    start(timeline.emr, spark, Tags=[{"Key": "team", "Value": "data"}])
+    session = start(timeline.emr, spark)
+    assert get(timeline.emr, session)["Tags"] == []
+    timeline.emr.terminate_session(**session)
+    assert states(timeline, session) == ["TERMINATING", "TERMINATED"]
+
+
 def test_a_session_is_tagged_through_its_cluster(timeline, spark):
     emr = timeline.emr
     session = start(emr, spark, Tags=[{"Key": "old", "Value": "1"}])

@@ -82,8 +82,9 @@ def test_a_deleted_studio_is_gone_but_can_be_deleted_again(emr, wanted_studio):
     id = emr.create_studio(**wanted_studio)["StudioId"]
     emr.delete_studio(StudioId=id)
     emr.delete_studio(StudioId=id)
-    with relayed("Studio does not exist."):
-        describe(emr, id)
+    for call in (emr.describe_studio, emr.update_studio):
+        with relayed("Studio does not exist."):
+            call(StudioId=id)
     assert emr.list_studios()["Studios"] == []
 
 

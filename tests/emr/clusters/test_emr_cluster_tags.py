@@ -12,7 +12,7 @@ def tags(**pairs):
     return [{"Key": key, "Value": value} for key, value in pairs.items()]
 
 
-@behaviour("emr-tags-rules", "emr-tags-order")
+@behaviour("emr-tags-round-trip", "emr-tags-rules", "emr-tags-order")
 def test_tags_are_added_replaced_and_removed(emr, launch):
     cluster = launch(Tags=tags(z="1", m="1"))
     emr.add_tags(ResourceId=cluster.id, Tags=[*tags(z="2"), {"Key": "a:b"}])

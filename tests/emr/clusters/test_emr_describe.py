@@ -255,6 +255,7 @@ def test_the_list_is_filtered_by_time_of_creation(emr, cluster):
     before, after = created - timedelta(minutes=10), created + timedelta(minutes=10)
     assert listed(emr, CreatedAfter=before) == listed(emr, CreatedBefore=after) == [cluster.id]
     assert listed(emr, CreatedAfter=after) == listed(emr, CreatedBefore=before) == []
+    assert listed(emr, CreatedAfter="2099-01-01") == listed(emr, CreatedBefore="2000-01-01") == []
 
 
 @behaviour("emr-list-bad-marker", "emr-list-bad-state", "emr-list-dates-reversed")

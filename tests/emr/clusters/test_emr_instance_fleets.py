@@ -116,11 +116,32 @@ def test_targets_out_of_range(aws, cluster):
 
 
 @behaviour("emr-modify-fleet-one-target")
-def test_a_lone_target_is_taken_with_a_warning(aws, emr, cluster):
-    change = {"InstanceFleetId": cluster.fleet("CORE")["Id"], "TargetSpotCapacity": 1}
-    emr.modify_instance_fleet(ClusterId=cluster.id, InstanceFleet=change)
-    assert progress(cluster) == ("RUNNING", 2, 1, 2, 1)
-    assert len(aws.notices("emr-modify-fleet-one-target")) == 1
+@pytest.mark.parametrize("target", [{"TargetSpotCapacity": 1}, {"TargetOnDemandCapacity": -5}])
+def test_a_lone_target_is_refused_before_its_value_is_looked_at(aws, cluster, target):
+    fleet_id = cluster.fleet("CORE")["Id"]
+    with refused(
+        IRE,
+        f"The instance fleet ({fleet_id}) should have both targetOnDemandCapacity and "
+        "targetSpotCapacity specified.",
+    ):
+        aws.client("emr", validate=False).modify_instance_fleet(
+            ClusterId=cluster.id, InstanceFleet={"InstanceFleetId": fleet_id} | target
+        )
+    assert progress(cluster) == ("RUNNING", 2, 0, 2, 0)
+
+
+@behaviour("emr-fleet-capacity", "emr-modify-fleet-negative")
+def test_a_task_fleet_is_listed_from_the_start_and_checked_while_it_resizes(timed):
+    cluster = timed.launch(InstanceFleets=[*WITH_CORE, fleet("TASK")])
+    assert progress(cluster, "TASK") == ("PROVISIONING", 1, 0, 0, 0)
+    timed.advance(330)
+    modify(cluster, 1, role="TASK")
+    assert progress(cluster, "TASK") == ("RUNNING", 1, 0, 1, 0)
+    modify(cluster, 2, role="TASK")
+    cluster.emr = timed.aws.client("emr", validate=False)
+    with refused(IRE, containing="Invalid instance fleet capacity '-1'"):
+        modify(cluster, -1, role="TASK")
+    assert progress(cluster, "TASK") == ("RESIZING", 2, 0, 1, 0)
 
 
 @behaviour("emr-modify-fleet-wrong-state")

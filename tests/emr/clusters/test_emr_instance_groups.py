@@ -164,7 +164,7 @@ def test_a_task_group_is_added_and_emptied_but_never_deleted(emr, cluster):
     assert progress(cluster, "TASK") == ("RUNNING", 0, 0)
 
 
-@behaviour("emr-add-groups")
+@behaviour("emr-changes-while-starting")
 def test_a_group_added_while_starting_comes_up_with_the_cluster(timed):
     cluster = timed.launch(InstanceGroups=WITH_CORE)
     timed.advance(200)

@@ -37,7 +37,7 @@ def test_a_launch_takes_as_long_as_on_aws(timed):
     assert cluster.outcome() == ("WAITING", None, "Cluster ready after last step completed.")
 
 
-@behaviour("emr-live-reasons")
+@behaviour("emr-live-reasons", "emr-no-bootstrapping-without-actions")
 def test_without_bootstrap_actions_there_is_no_bootstrapping(timed):
     cluster = timed.launch()
     timed.advance(329)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.emr import group
+from support.emr import fleet, group
 from support.expect import refused
 
 behaviour = pytest.mark.behaviour
@@ -37,6 +37,18 @@ def test_nodes_are_instances_with_their_groups(ec2, launch, private):
     assert found[0]["SecurityGroups"][0]["GroupName"] == "ElasticMapReduce-Master-Private"
 
 
+@behaviour("emr-nodes-in-ec2")
+def test_nodes_of_fleets_and_of_resizes_are_instances_too(ec2, emr, launch):
+    fleets = launch(InstanceFleets=[fleet("MASTER"), fleet("CORE", 2, ["m5.2xlarge", "c5.xlarge"])])
+    groups = launch(InstanceGroups=[group("MASTER"), group("CORE", InstanceType="c5.xlarge")])
+    change = {"InstanceGroupId": groups.group("CORE")["Id"], "InstanceCount": 2}
+    emr.modify_instance_groups(ClusterId=groups.id, InstanceGroups=[change])
+    for cluster, core_type in ((fleets, "m5.2xlarge"), (groups, "c5.xlarge")):
+        found = instances(ec2, InstanceIds=cluster.instance_ids())
+        assert [each["InstanceType"] for each in found] == ["m5.xlarge", core_type, core_type]
+        assert {each["State"]["Name"] for each in found} == {"running"}
+
+
 @behaviour("emr-instance-tags")
 def test_instances_carry_the_clusters_tags(ec2, emr, launch):
     cluster = launch(Tags=[{"Key": "team", "Value": "a"}, {"Key": "old", "Value": "x"}])
@@ -60,7 +72,7 @@ def test_each_volume_is_listed_and_real(ec2, launch):
     ebs = {"EbsBlockDeviceConfigs": configs, "EbsOptimized": True}
     cluster = launch(EbsRootVolumeSize=53, InstanceGroups=[group("MASTER", EbsConfiguration=ebs)])
     master, (node,) = cluster.group("MASTER"), cluster.instances()
-    assert master["EbsOptimized"] is True
+    assert (cluster.describe()["EbsRootVolumeSize"], master["EbsOptimized"]) == (53, True)
     assert master["EbsBlockDevices"] == [
         {"Device": device, "VolumeSpecification": specification}
         for device in ("/dev/sdb", "/dev/sdc")

@@ -1,5 +1,7 @@
 """Auto scaling, managed scaling and auto-termination policies."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from support.emr import ENDED, VE, group
@@ -60,7 +62,7 @@ def test_a_policy_attaches_once_the_group_runs_and_leaves_slowly(timed):
         timed.emr.remove_auto_scaling_policy(**of_group(cluster))
 
 
-@behaviour("emr-autoscaling-status")
+@behaviour("emr-autoscaling-needs-role")
 def test_a_policy_at_launch_needs_the_role(launch):
     groups = [group("MASTER"), group("CORE", AutoScalingPolicy=auto_scaling())]
     with refused(VE, containing="Auto Scaling Role should be specified for the cluster"):
@@ -185,3 +187,45 @@ def test_the_auto_termination_policy(emr, cluster):
 def test_an_old_release_refuses_even_to_read_it(launch, label):
     with refused(VE, containing="not available for this account when using this release of EMR"):
         idle_policy(launch(ReleaseLabel=label))
+
+
+@behaviour("emr-auto-termination-get")
+def test_the_auto_termination_policy_of_a_launch_reads_back(launch):
+    assert idle_policy(launch(AutoTerminationPolicy={"IdleTimeout": 60})) == {"IdleTimeout": 60}
+
+
+@behaviour("emr-changes-while-starting")
+def test_policies_and_settings_can_change_while_the_cluster_starts(timed):
+    cluster, emr = timed.launch(**SCALABLE), timed.emr
+    tags = [{"Key": "team", "Value": "data"}]
+    put_managed(cluster, managed())
+    emr.put_auto_termination_policy(
+        ClusterId=cluster.id, AutoTerminationPolicy={"IdleTimeout": 86399}
+    )
+    emr.modify_cluster(ClusterId=cluster.id, StepConcurrencyLevel=4)
+    emr.add_tags(ResourceId=cluster.id, Tags=tags)
+    described = cluster.describe()
+    assert (get_managed(cluster), idle_policy(cluster)) == (managed(), {"IdleTimeout": 86399})
+    assert (described["StepConcurrencyLevel"], described["Tags"]) == (4, tags)
+    assert cluster.state() == "STARTING"
+
+
+@behaviour("emr-autoscaling-status", "emr-managed-scaling-echo")
+def test_racing_puts_leave_one_whole_policy(emr, launch):
+    cluster = launch(**SCALABLE)
+    target = of_group(cluster)
+
+    def put(most):
+        policy = auto_scaling(Threshold=most)
+        policy["Constraints"]["MaxCapacity"] = most
+        emr.put_auto_scaling_policy(**target, AutoScalingPolicy=policy)
+        put_managed(cluster, managed(most - 1, most))
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(put, (4, 8)))
+    kept = cluster.group("CORE")["AutoScalingPolicy"]
+    thresholds = [
+        each["Trigger"]["CloudWatchAlarmDefinition"]["Threshold"] for each in kept["Rules"]
+    ]
+    assert thresholds == [kept["Constraints"]["MaxCapacity"]]
+    assert get_managed(cluster) in (managed(3, 4), managed(7, 8))
