@@ -17,6 +17,9 @@ extern const struct resource_kind security_configuration_kind, studio_kind;
 int release_number(const char *label);
 /* False for a label that launches only because it is newer than the table. */
 bool release_is_listed(const char *label);
+/* Whether a release has something that came to each line at its own time. `firsts` lists the first
+ * release of each, oldest first, as in "5.30 6.1". A later line has it from its start. */
+bool release_reaches(int release, const char *firsts);
 /* The version of an application, named in any case; NULL if the release lacks it. A release newer
  * than the table has the applications of the newest one. */
 const char *release_application_version(const char *label, const char *application);
@@ -29,7 +32,7 @@ struct instance_type {
     int vcpus;
     bool ebs_only;
     bool arm;
-    int first_release; /* The oldest release that runs on it; 0 for any. */
+    const char *since; /* For release_reaches. */
     bool listed;       /* False: not in the table, but named as AWS names its new families. */
 };
 

@@ -8,25 +8,16 @@
 
 #include "handlers/emr/account/account.h"
 
-/* When a family came to EMR. */
-enum era {
-    RETIRED,  /* Previous generation, and not listed from 7.0.0 on. */
-    PREVIOUS, /* Previous generation. */
-    XEN,
-    NITRO,
-    SIXTH,
-    LATEST,
-};
-
-static const int first_release_of[] = {
-    [NITRO] = RELEASE(5, 13, 0),
-    [SIXTH] = RELEASE(5, 30, 0),
-    [LATEST] = RELEASE(5, 36, 0),
+enum generation {
+    RETIRED, /* Previous, and not listed from 7.0.0 on. */
+    PREVIOUS,
+    CURRENT,
 };
 
 struct instance_family {
     const char *names; /* Families that are alike in all the rest. */
-    enum era era;
+    enum generation generation;
+    const char *since; /* For release_reaches. Where sizes differ in this, that of most. */
     const char *sizes; /* A number n stands for nxlarge. */
     double gib_per_vcpu;
     double storage_gb_per_vcpu; /* 0: EBS only. */
@@ -39,101 +30,123 @@ struct instance_family {
 #define TO_48 TO_24 " 48"
 
 static const struct instance_family families[] = {
-    {"m1", RETIRED, "small medium large 1", 3.75, 420, 420},
-    {"m2", RETIRED, "1 2 4", 4.275, 105, 850},
-    {"m3", RETIRED, "1 2", 3.75, 20, 40},
-    {"m4", PREVIOUS, "large 1 2 4 10 16", 4},
-    {"m5 m5a m5n", NITRO, TO_24, 4},
-    {"m5d m5ad m5dn", NITRO, TO_24, 4, 37.5, 900},
-    {"m5zn", NITRO, "1 2 3 6 12", 4},
-    {"m6g", SIXTH, TO_16, 3.8125},
-    {"m6gd", SIXTH, TO_16, 3.8125, 59.375, 1900},
-    {"m6i m6in", SIXTH, TO_32, 4},
-    {"m6id m6idn", SIXTH, TO_32, 4, 59.375, 1900},
-    {"m6a", SIXTH, TO_32 " 48", 4},
-    {"m7g", LATEST, TO_16, 3.8125},
-    {"m7gd", LATEST, TO_16, 3.8125, 59.375, 1900},
-    {"m7i", LATEST, TO_48, 4},
-    {"m7i-flex", LATEST, TO_16, 4},
-    {"m7a", LATEST, TO_32 " 48", 4},
-    {"m8g", LATEST, TO_48, 3.8125},
-    {"m8gd", LATEST, TO_48, 3.8125, 59.375, 1900},
+    {"m1", RETIRED, "", "small medium large 1", 3.75, 420, 420},
+    {"m2", RETIRED, "", "1 2 4", 4.275, 105, 850},
+    {"m3", RETIRED, "", "1 2", 3.75, 20, 40},
+    {"m4", PREVIOUS, "", "large 1 2 4 10 16", 4},
+    {"m5", CURRENT, "5.13", TO_24, 4},
+    {"m5a", CURRENT, "5.20", TO_24, 4},
+    {"m5n", CURRENT, "5.31 6.1", TO_24, 4},
+    {"m5d", CURRENT, "5.13", TO_24, 4, 37.5, 900},
+    {"m5ad", CURRENT, "5.20", TO_24, 4, 37.5, 900},
+    {"m5dn", CURRENT, "5.31 6.1", TO_24, 4, 37.5, 900},
+    {"m5zn", CURRENT, "5.33 6.3", "1 2 3 6 12", 4},
+    {"m6g", CURRENT, "5.30 6.1", TO_16, 3.8125},
+    {"m6gd", CURRENT, "5.33 6.3", TO_16, 3.8125, 59.375, 1900},
+    {"m6i", CURRENT, "5.35 6.6", TO_32, 4},
+    {"m6in", CURRENT, "5.36.1 6.10", TO_32, 4},
+    {"m6id", CURRENT, "5.36.1 6.8", TO_32, 4, 59.375, 1900},
+    {"m6idn", CURRENT, "5.36.1 6.10", TO_32, 4, 59.375, 1900},
+    {"m6a", CURRENT, "5.36.1 6.8", TO_32 " 48", 4},
+    {"m7g", CURRENT, "5.36.1 6.10", TO_16, 3.8125},
+    {"m7gd", CURRENT, "5.36.1 6.10", TO_16, 3.8125, 59.375, 1900},
+    {"m7i", CURRENT, "5.0", TO_48, 4},
+    {"m7i-flex", CURRENT, "4.2", TO_16, 4},
+    {"m7a", CURRENT, "5.0", TO_32 " 48", 4},
+    {"m8g", CURRENT, "5.36.1 6.10", TO_48, 3.8125},
+    {"m8gd", CURRENT, "5.36.2 6.15 7.1", TO_48, 3.8125, 59.375, 1900},
+    {"m8a", CURRENT, "5.36.2 6.15 7.9", TO_48, 4},
+    {"m8i", CURRENT, "5.36.2 6.15 7.9", TO_32 " 48 96", 4},
 
-    {"c1", RETIRED, "medium 1", 1.75, 420, 420},
-    {"c3", RETIRED, "1 2 4 8", 1.875, 20, 320},
-    {"cc2", RETIRED, "8", 1.89, 105, 840},
-    {"c4", PREVIOUS, "large 1 2 4 8", 1.875},
-    {"c5", NITRO, "1 2 4 9 12 18 24", 2},
-    {"c5d", NITRO, "1 2 4 9 12 18 24", 2, 25, 900},
-    {"c5a", NITRO, TO_24, 2},
-    {"c5ad", NITRO, TO_24, 2, 37.5, 1900},
-    {"c5n", NITRO, "1 2 4 9 18", 2.625},
-    {"c6g c6gn", SIXTH, TO_16, 1.90625},
-    {"c6gd", SIXTH, TO_16, 1.90625, 59.375, 1900},
-    {"c6i c6in", SIXTH, TO_32, 2},
-    {"c6id", SIXTH, TO_32, 2, 59.375, 1900},
-    {"c6a", SIXTH, TO_32 " 48", 2},
-    {"c7g c7gn", SIXTH, TO_16, 1.90625},
-    {"c7gd", LATEST, TO_16, 1.90625, 59.375, 1900},
-    {"c7i", LATEST, TO_48, 2},
-    {"c7i-flex", LATEST, TO_16, 2},
-    {"c7a", LATEST, TO_32 " 48", 2},
-    {"c8g", LATEST, TO_48, 1.90625},
-    {"c8gd", LATEST, TO_48, 1.90625, 59.375, 1900},
+    {"c1", RETIRED, "", "medium 1", 1.75, 420, 420},
+    {"c3", RETIRED, "", "1 2 4 8", 1.875, 20, 320},
+    {"cc2", RETIRED, "", "8", 1.89, 105, 840},
+    {"c4", PREVIOUS, "", "large 1 2 4 8", 1.875},
+    {"c5", CURRENT, "5.13", "1 2 4 9 12 18 24", 2},
+    {"c5d", CURRENT, "5.13", "1 2 4 9 12 18 24", 2, 25, 900},
+    {"c5a", CURRENT, "5.31 6.1", TO_24, 2},
+    {"c5ad", CURRENT, "5.33 6.3", TO_24, 2, 37.5, 1900},
+    {"c5n", CURRENT, "5.20", "1 2 4 9 18", 2.625},
+    {"c6g", CURRENT, "5.31 6.1", TO_16, 1.90625},
+    {"c6gn", CURRENT, "5.33 6.3", TO_16, 1.90625},
+    {"c6gd", CURRENT, "5.33 6.3", TO_16, 1.90625, 59.375, 1900},
+    {"c6i", CURRENT, "5.35 6.6", TO_32, 2},
+    {"c6in", CURRENT, "5.36.1 6.10", TO_32, 2},
+    {"c6id", CURRENT, "5.36.1 6.8", TO_32, 2, 59.375, 1900},
+    {"c6a", CURRENT, "5.36.1 6.8", TO_32 " 48", 2},
+    {"c7g", CURRENT, "5.36.1 6.7", TO_16, 1.90625},
+    {"c7gn", CURRENT, "5.36.1 6.10", TO_16, 1.90625},
+    {"c7gd", CURRENT, "5.36.1 6.10", TO_16, 1.90625, 59.375, 1900},
+    {"c7i", CURRENT, "5.0", TO_48, 2},
+    {"c7i-flex", CURRENT, "4.2", TO_16, 2},
+    {"c7a", CURRENT, "5.0", TO_32 " 48", 2},
+    {"c8g", CURRENT, "5.36.1 6.10", TO_48, 1.90625},
+    {"c8gd", CURRENT, "5.36.2 6.15 7.1", TO_48, 1.90625, 59.375, 1900},
+    {"c8gn", CURRENT, "5.36.2 6.15 7.9", TO_48, 1.90625},
+    {"c8i", CURRENT, "5.36.2 6.15 7.9", TO_32 " 48 96", 2},
 
-    {"cr1", RETIRED, "8", 7.625, 7.5, 120},
-    {"r3", RETIRED, "1 2 4 8", 7.625, 20, 320},
-    {"r4", PREVIOUS, "1 2 4 8 16", 7.625},
-    {"r5 r5a r5b r5n", NITRO, TO_24, 8},
-    {"r5d r5ad r5dn", NITRO, TO_24, 8, 37.5, 900},
-    {"r6g", SIXTH, TO_16, 7.625},
-    {"r6gd", SIXTH, TO_16, 7.625, 59.375, 1900},
-    {"r6i r6in", SIXTH, TO_32, 8},
-    {"r6id r6idn", SIXTH, TO_32, 8, 59.375, 1900},
-    {"r6a", SIXTH, TO_32 " 48", 8},
-    {"r7g", LATEST, TO_16, 7.625},
-    {"r7gd", LATEST, TO_16, 7.625, 59.375, 1900},
-    {"r7i", LATEST, TO_48, 8},
-    {"r7iz", LATEST, TO_16 " 32", 8},
-    {"r7a", LATEST, TO_32 " 48", 8},
-    {"r8g", LATEST, TO_48, 7.625},
-    {"r8gd", LATEST, TO_48, 7.625, 59.375, 1900},
-    {"x1", XEN, "16 32", 15.25, 30, 1920},
-    {"x1e", XEN, "1 2 4 8 16 32", 30.5, 30, 1920},
-    {"x2gd", SIXTH, TO_16, 15.25, 59.375, 1900},
-    {"x2idn", SIXTH, "16 24 32", 16, 29.6875, 1900},
-    {"x2iedn", SIXTH, "1 2 4 8 16 24 32", 32, 29.6875, 1900},
-    {"x8g", LATEST, TO_48, 15.25},
-    {"z1d", NITRO, "1 2 3 6 12", 8, 37.5, 900},
+    {"cr1", RETIRED, "", "8", 7.625, 7.5, 120},
+    {"r3", RETIRED, "", "1 2 4 8", 7.625, 20, 320},
+    {"r4", PREVIOUS, "", "1 2 4 8 16", 7.625},
+    {"r5", CURRENT, "5.13", TO_24, 8},
+    {"r5a", CURRENT, "5.20", TO_24, 8},
+    {"r5b", CURRENT, "5.33 6.3", TO_24, 8},
+    {"r5n", CURRENT, "5.31 6.1", TO_24, 8},
+    {"r5d", CURRENT, "5.13", TO_24, 8, 37.5, 900},
+    {"r5ad", CURRENT, "5.20", TO_24, 8, 37.5, 900},
+    {"r5dn", CURRENT, "5.31 6.1", TO_24, 8, 37.5, 900},
+    {"r6g", CURRENT, "5.31 6.1", TO_16, 7.625},
+    {"r6gd", CURRENT, "5.33 6.3", TO_16, 7.625, 59.375, 1900},
+    {"r6i", CURRENT, "5.35 6.6", TO_32, 8},
+    {"r6in", CURRENT, "5.36.1 6.10", TO_32, 8},
+    {"r6id", CURRENT, "5.36.1 6.8", TO_32, 8, 59.375, 1900},
+    {"r6idn", CURRENT, "5.36.1 6.10", TO_32, 8, 59.375, 1900},
+    {"r6a", CURRENT, "5.36.1 6.8", TO_32 " 48", 8},
+    {"r7g", CURRENT, "5.36.1 6.10", TO_16, 7.625},
+    {"r7gd", CURRENT, "5.36.1 6.10", TO_16, 7.625, 59.375, 1900},
+    {"r7i", CURRENT, "5.0", TO_48, 8},
+    {"r7iz", CURRENT, "5.0", TO_16 " 32", 8},
+    {"r7a", CURRENT, "5.0", TO_32 " 48", 8},
+    {"r8g", CURRENT, "5.36.1 6.10", TO_48, 7.625},
+    {"r8gd", CURRENT, "5.36.2 6.15 7.1", TO_48, 7.625, 59.375, 1900},
+    {"r8a", CURRENT, "5.36.2 6.15 7.9", TO_48, 8},
+    {"r8i", CURRENT, "5.36.2 6.15 7.9", TO_32 " 48 96", 8},
+    {"x1", CURRENT, "5.36.1 6.9", "16 32", 15.25, 30, 1920},
+    {"x1e", CURRENT, "5.36.1 6.10", "1 2 4 8 16 32", 30.5, 30, 1920},
+    {"x2gd", CURRENT, "5.36.1 6.10", TO_16, 15.25, 59.375, 1900},
+    {"x2idn", CURRENT, "5.36.1 6.9", "16 24 32", 16, 29.6875, 1900},
+    {"x2iedn", CURRENT, "5.36.1 6.9", "1 2 4 8 16 24 32", 32, 29.6875, 1900},
+    {"x8g", CURRENT, "5.36.1 6.10", TO_48, 15.25},
+    {"z1d", CURRENT, "5.17", "1 2 3 6 12", 8, 37.5, 900},
 
-    {"hs1", RETIRED, "8", 3.65625, 1500, 2000},
-    {"i2", RETIRED, "1 2 4 8", 7.625, 200, 800},
-    {"d2", XEN, "1 2 4 8", 7.625, 1500, 2000},
-    {"h1", XEN, "2 4 8 16", 4, 250, 2000},
-    {"i3", XEN, "1 2 4 8 16", 7.625, 237.5, 1900},
-    {"i3en", NITRO, "1 2 3 6 12 24", 8, 625, 7500},
-    {"d3", NITRO, "1 2 4 8", 8, 1485, 1980},
-    {"d3en", NITRO, "1 2 4 6 8 12", 4, 6990, 13980},
-    {"i4i", SIXTH, TO_32, 8, 234.375, 3750},
-    {"i4g", SIXTH, "1 2 4 8 16", 7.625, 234.375, 3750},
-    {"im4gn", SIXTH, "1 2 4 8 16", 3.8125, 468.75, 7500},
-    {"is4gen", SIXTH, "1 2 4 8", 5.71875, 937.5, 7500},
-    {"i7i", LATEST, TO_48, 8, 234.375, 3750},
-    {"i7ie", LATEST, "1 2 3 6 12 18 24 48", 8, 625, 7500},
-    {"i8g", LATEST, TO_48, 7.625, 234.375, 3750},
+    {"hs1", RETIRED, "", "8", 3.65625, 1500, 2000},
+    {"i2", RETIRED, "", "1 2 4 8", 7.625, 200, 800},
+    {"d2", CURRENT, "", "1 2 4 8", 7.625, 1500, 2000},
+    {"h1", CURRENT, "5.17", "2 4 8 16", 4, 250, 2000},
+    {"i3", CURRENT, "5.9", "1 2 4 8 16", 7.625, 237.5, 1900},
+    {"i3en", CURRENT, "5.25", "1 2 3 6 12 24", 8, 625, 7500},
+    {"d3", CURRENT, "5.33 6.3", "1 2 4 8", 8, 1485, 1980},
+    {"d3en", CURRENT, "5.33 6.3", "1 2 4 6 8 12", 4, 6990, 13980},
+    {"i4i", CURRENT, "5.36.1 6.8", TO_32, 8, 234.375, 3750},
+    {"i4g", CURRENT, "5.36.1 6.10", "1 2 4 8 16", 7.625, 234.375, 3750},
+    {"im4gn", CURRENT, "5.35 6.6", "1 2 4 8 16", 3.8125, 468.75, 7500},
+    {"is4gen", CURRENT, "5.35 6.6", "1 2 4 8", 5.71875, 937.5, 7500},
+    {"i7i", CURRENT, "5.36.2 6.15 7.1", TO_48, 8, 234.375, 3750},
+    {"i7ie", CURRENT, "5.36.1 6.10", "1 2 3 6 12 18 24 48", 8, 625, 7500},
+    {"i8g", CURRENT, "5.36.1 6.10", TO_48, 7.625, 234.375, 3750},
 
-    {"g2", RETIRED, "2", 1.875, 7.5, 60},
-    {"g3", XEN, "4 8 16", 7.625},
-    {"g3s", XEN, "1", 7.625},
-    {"p2", XEN, "1 8 16", 15.25},
-    {"p3", XEN, "2 8 16", 7.625},
-    {"g4dn", NITRO, TO_16, 4, 31.25, 900},
-    {"g5", SIXTH, TO_48, 4, 62.5, 3800},
-    {"p4d", SIXTH, "24", 12, 83.34, 1001},
-    {"g6", LATEST, TO_48, 4, 62.5, 940},
-    {"g6e", LATEST, TO_48, 8, 62.5, 1900},
-    {"gr6", LATEST, "4 8", 8, 37.5, 600},
-    {"p5", LATEST, "4 48", 10.67, 158.34, 3801},
+    {"g2", RETIRED, "", "2", 1.875, 7.5, 60},
+    {"g3", CURRENT, "5.18", "4 8 16", 7.625},
+    {"g3s", CURRENT, "5.19", "1", 7.625},
+    {"p2", CURRENT, "5.10", "1 8 16", 15.25},
+    {"p3", CURRENT, "5.10", "2 8 16", 7.625},
+    {"g4dn", CURRENT, "5.30", TO_16, 4, 31.25, 900},
+    {"g5", CURRENT, "5.36.1 6.9", TO_48, 4, 62.5, 3800},
+    {"p4d", CURRENT, "5.36.1 6.9", "24", 12, 83.34, 1001},
+    {"g6", CURRENT, "7.2", TO_48, 4, 62.5, 940},
+    {"g6e", CURRENT, "7.5", TO_48, 8, 62.5, 1900},
+    {"gr6", CURRENT, "7.2", "4 8", 8, 37.5, 600},
+    {"p5", CURRENT, "6.14", "48", 10.67, 158.34, 3801},
 };
 
 static cJSON *words_of(const char *text)
@@ -246,7 +259,7 @@ bool instance_type_find(const char *name, struct instance_type *type)
         .vcpus = vcpus_of(size),
         .ebs_only = family ? !family->largest_disk_gb : !strchr(options_of(family_name), 'd'),
         .arm = is_graviton(family_name),
-        .first_release = family ? first_release_of[family->era] : 0,
+        .since = family ? family->since : "",
         .listed = family != NULL,
     };
     return true;
@@ -264,9 +277,9 @@ static cJSON *type_view(const struct instance_family *family, const char *name, 
     json_set_bool(view, "Is64BitsOnly", true);
     json_set_string(
         view, "InstanceFamilyId",
-        textf("%s_%s_GEN", class_of(name), family->era <= PREVIOUS ? "PREVIOUS" : "CURRENT"));
+        textf("%s_%s_GEN", class_of(name), family->generation != CURRENT ? "PREVIOUS" : "CURRENT"));
     json_set_bool(view, "EbsOptimizedAvailable", true);
-    json_set_bool(view, "EbsOptimizedByDefault", family->era != RETIRED);
+    json_set_bool(view, "EbsOptimizedByDefault", family->generation != RETIRED);
     json_set_int(view, "NumberOfDisks", storage ? (storage - 1) / family->largest_disk_gb + 1 : 0);
     json_set_bool(view, "EbsStorageOnly", !storage);
     json_set_string(view, "Architecture", is_graviton(name) ? "AARCH64" : "X86_64");
@@ -275,8 +288,8 @@ static cJSON *type_view(const struct instance_family *family, const char *name, 
 
 static bool is_listed_for(const struct instance_family *family, int release)
 {
-    return release >= first_release_of[family->era] &&
-           (family->era != RETIRED || release < RELEASE(7, 0, 0));
+    return release_reaches(release, family->since) &&
+           (family->generation != RETIRED || release < RELEASE(7, 0, 0));
 }
 
 cJSON *instance_types_page(struct page *page, int release)

@@ -48,7 +48,7 @@ struct application {
     "5.28=2.3.6 5.31=2.3.7 5.34=2.3.8 5.35=2.3.9 6.0=3.1.2 6.7=3.1.3"
 
 static const struct application applications[] = {
-    {"AmazonCloudWatchAgent", "7.0=1.300031.1 7.1=1.300032.2", true},
+    {"AmazonCloudWatchAgent", "7.0=1.300031.1 7.1=1.300032.2 8.1=1.300034.0", true},
     {"Flink", "5.1=1.1.3 5.3=1.1.4 5.4=1.2.0 5.6=1.2.1 5.7=1.3.0 5.8=1.3.1 5.9=1.3.2 5.12=1.4.0 "
               "5.14=1.4.2 5.16=1.5.0 5.17=1.5.2 5.18=1.6.0 5.19=1.6.1 5.20=1.6.2 5.21=1.7.0 "
               "5.22=1.7.1 5.24=1.8.0 5.27=1.8.1 5.28=1.9.0 5.29=1.9.1 5.30=1.10.0 5.31=1.11.0 "
@@ -59,7 +59,7 @@ static const struct application applications[] = {
     {"HBase", "4.6=1.2.0 4.7=1.2.1 4.8=1.2.2 5.1=1.2.3 5.4=1.3.0 5.7=1.3.1 5.12=1.4.0 5.13=1.4.2 "
               "5.15=1.4.4 5.17=1.4.6 5.18=1.4.7 5.20=1.4.8 5.22=1.4.9 5.26=1.4.10 5.30=1.4.13 "
               "6.0=2.2.3 6.1=2.2.5 6.2=2.2.6 6.4=2.4.4 6.8=2.4.12 6.9=2.4.13 6.10=2.4.15 "
-              "6.12=2.4.17 7.4=2.5.5 7.5=2.5.10 7.6=2.6.1 7.9=2.6.2"},
+              "6.12=2.4.17 7.4=2.5.5 7.5=2.5.10 7.6=2.6.1 7.9=2.6.2 7.13=2.6.4"},
     {"HCatalog", "4.4=1.0.0 " HIVE_HISTORY},
     {"Hadoop",
      "4.0=2.6.0 4.3=2.7.1 4.5=2.7.2 4.8.2=2.7.3 5.0=2.7.2 5.0.3=2.7.3 5.12=2.8.3 5.16=2.8.4 "
@@ -72,27 +72,27 @@ static const struct application applications[] = {
             "6.1=4.7.1 6.2=4.8.0 6.3=4.9.0 6.6=4.10.0 6.11=4.11.0"},
     {"JupyterEnterpriseGateway", "5.32=2.1.0 5.36.1=2.6.0 6.0=- 6.2=2.1.0 6.9=2.6.0", true},
     {"JupyterHub", "5.14=0.8.1 5.19=0.9.4 5.24=0.9.6 5.27=1.0.0 5.30=1.1.0 5.35=1.4.1 6.0=1.0.0 "
-                   "6.1=1.1.0 6.3=1.2.0 6.4=1.4.1 6.10=1.5.0"},
+                   "6.1=1.1.0 6.3=1.2.2 6.4=1.4.1 6.10=1.5.0 6.11=1.4.1 6.13=1.5.0"},
     {"Livy",
      "5.9=0.4.0 5.16=0.5.0 5.24=0.6.0 5.30=0.7.0 5.34=0.7.1 6.0=0.6.0 6.1=0.7.0 6.4=0.7.1 "
-     "7.1=0.8.0",
+     "7.1=0.8.0 8.1=0.9.0",
      true},
     {"MXNet",
      "5.10=0.12.0 5.12=1.0.0 5.14=1.1.0 5.16=1.2.0 5.19=1.3.0 5.20=1.3.1 5.24=1.4.0 5.28=1.5.1 "
-     "5.31=1.6.0 5.32=1.7.0 5.34=1.8.0 6.0=1.5.1 6.1=1.6.0 6.2=1.7.0 6.4=1.8.0 6.8=1.9.1"},
+     "5.31=1.6.0 5.32=1.7.0 5.34=1.8.0 6.0=1.5.1 6.1=1.6.0 6.2=1.7.0 6.4=1.8.0 6.8=1.9.1 7.3=-"},
     {"Mahout", "4.0=0.10.0 4.1=0.11.0 4.4=0.11.1 4.7=0.12.0 4.7.2=0.12.2 5.6=0.13.0 6.0=-"},
     {"Oozie", "5.0=4.2.0 5.3=4.3.0 5.15=5.0.0 5.22=5.1.0 5.30=5.2.0 5.34=5.2.1 6.0=5.1.0 6.1=5.2.0 "
               "6.3=5.2.1"},
     {"Oozie-Sandbox", "4.1=4.0.1 4.2=4.2.0 5.0=-"},
     {"Phoenix", "4.7=4.7.0 5.4=4.9.0 5.7=4.11.0 5.12=4.13.0 5.16=4.14.0 5.22=4.14.1 5.26=4.14.2 "
-                "5.28=4.14.3 6.0=5.0.0 6.4=5.1.2 6.12=5.1.3 7.4=5.2.0 7.6=5.2.1"},
+                "5.28=4.14.3 6.0=5.0.0 6.4=5.1.2 6.12=5.1.3 7.4=5.2.0 7.7=5.2.1 7.13=5.3.0"},
     {"Pig", "4.0=0.14.0 5.0=0.16.0 5.9=0.17.0 6.0=- 6.1=0.17.0"},
     {"Presto",
      "5.0=0.150 5.0.3=0.152.3 5.2.1=0.157.1 5.4=0.166 5.5=0.170 5.9=0.184 5.10=0.187 5.12=0.188 "
      "5.13=0.194 5.16=0.203 5.17=0.206 5.18=0.210 5.19=0.212 5.20=0.214 5.21=0.215 5.24=0.219 "
      "5.25=0.220 5.27=0.224 5.28=0.227 5.30=0.232 5.31=0.238.3 5.32=0.240.1 5.33=0.245.1 "
      "5.34=0.261 5.35=0.266 5.36=0.267 6.0=0.230 6.1=0.232 6.2=0.238.3 6.3=0.245.1 6.4=0.254.1 "
-     "6.5=0.261 6.6=0.267 6.7=0.272 6.8=0.273 6.9=0.276 6.10=0.278 6.11=0.279 6.12=0.281 "
+     "6.5=0.261 6.6=0.267 6.7=0.272 6.8=0.273.3 6.9=0.276 6.10=0.278.1 6.11=0.279 6.12=0.281 "
      "6.15=0.283 7.1=0.284 7.2=0.285 7.4=0.287"},
     {"Presto-Sandbox", "4.1=0.119 4.2=0.125 4.3=0.130 4.4=0.136 4.5=0.140 4.6=0.143 4.7=0.147 "
                        "4.7.2=0.148 4.8=0.151 4.8.2=0.152.3 4.8.3=0.157.1 5.0=-"},
@@ -105,15 +105,16 @@ static const struct application applications[] = {
      "6.10=3.3.1 6.11=3.3.2 6.12=3.4.0 6.13=3.4.1 7.0=3.5.0 7.2=3.5.1 7.4=3.5.2 7.6=3.5.3 "
      "7.8=3.5.4 7.9=3.5.5 7.11=3.5.6 7.14=3.5.8 8.0=4.0.2 8.1=4.1.1",
      true},
-    {"Sqoop", "5.0=1.4.6 5.14=1.4.7 6.0=- 6.1=1.4.7"},
+    {"Sqoop", "5.0=1.4.6 5.14=1.4.7 6.0=- 6.1=1.4.7 7.5=-"},
     {"Sqoop-Sandbox", "4.4=1.4.6 5.0=-"},
     {"TensorFlow",
      "5.17=1.9.0 5.19=1.11.0 5.20=1.12.0 5.25=1.13.1 5.27=1.14.0 5.31=2.1.0 5.32=2.3.1 5.33=2.4.1 "
-     "6.0=1.14.0 6.1=2.1.0 6.2=2.3.1 6.3=2.4.1 6.8=2.9.1 6.9=2.10.0 6.10=2.11.0 7.3=2.16.1"},
+     "6.0=1.14.0 6.1=2.1.0 6.2=2.3.1 6.3=2.4.1 6.8=2.9.1 6.9=2.10.0 6.10=2.11.0 7.3=2.16.1 "
+     "7.10=2.18.0 7.11=2.19.0"},
     {"Tez", "4.7=0.8.3 4.8=0.8.4 5.20=0.9.1 5.25=0.9.2 6.9=0.10.2"},
     {"Trino",
      "6.4=359 6.5=360 6.6=367 6.7=378 6.8=388 6.9=398 6.10=403 6.11=410 6.12=414 6.14=422 6.15=426 "
-     "7.1=435 7.2=436 7.3=442 7.4=446 7.6=457 7.8=467 7.10=470 7.11=475 7.12=476 7.13=479"},
+     "7.1=435 7.2=436 7.3=442 7.4=446 7.6=457 7.7=467 7.10=470 7.11=475 7.12=476 7.13=479"},
     {"Zeppelin",
      "5.0=0.6.1 5.1=0.6.2 5.4=0.7.0 5.5=0.7.1 5.7=0.7.2 5.10=0.7.3 5.18=0.8.0 5.22=0.8.1 "
      "5.28=0.8.2 5.33=0.9.0 5.34=0.10.0 6.0=0.9.0 6.5=0.10.0 6.8=0.10.1 7.3=0.11.1"},
@@ -123,9 +124,11 @@ static const struct application applications[] = {
     {"ZooKeeper-Sandbox", "4.6=3.4.8 4.8.3=3.4.9 5.0=-"},
 };
 
-/* A few of the many that AWS has, newest first. */
-static const char *const amazon_linux_2[] = {"2.0.20240709.1", "2.0.20221210.1", NULL};
-static const char *const amazon_linux_2023[] = {"2023.6.20250303.0", "2023.5.20240708.0", NULL};
+/* The newest few of the many that AWS has. */
+static const char *const amazon_linux_2[] = {"2.0.20260803.1", "2.0.20260727.0", "2.0.20260629.0",
+                                             NULL};
+static const char *const amazon_linux_2023[] = {"2023.12.20260803.3", "2023.12.20260727.0",
+                                                "2023.12.20260629.0", NULL};
 
 struct version {
     int major;
@@ -245,8 +248,23 @@ cJSON *release_labels(void)
     return labels;
 }
 
-static const char *version_at(const struct application *application, int release)
+bool release_reaches(int release, const char *firsts)
 {
+    bool reached = !*firsts;
+    for (const char *at = firsts; *at; at += strspn(at, " ")) {
+        struct version first;
+        at = read_version(at, &first);
+        if (release >= RELEASE(first.major, 0, 0))
+            reached = release >= number_of(first);
+    }
+    return reached;
+}
+
+static const char *version_in(const struct application *application, const char *label, int release)
+{
+    if (text_starts(label, SPARK_PREFIX) && !application->in_spark_line)
+        return NULL;
+
     const char *found = "-";
     for (const char *step = application->history; *step; step += strspn(step, " ")) {
         struct version since;
@@ -259,12 +277,11 @@ static const char *version_at(const struct application *application, int release
     return *found == '-' ? NULL : arena_copy(found, strcspn(found, " "));
 }
 
-/* What the Spark line leaves out is not well known, so a launch may name any application. */
 const char *release_application_version(const char *label, const char *application)
 {
     for (size_t i = 0; i < COUNT_OF(applications); i++)
         if (text_equal_nocase(applications[i].name, application))
-            return version_at(&applications[i], release_number(label));
+            return version_in(&applications[i], label, release_number(label));
     return NULL;
 }
 
@@ -273,8 +290,8 @@ cJSON *release_applications(const char *label)
     cJSON *list = cJSON_CreateArray();
     int release = release_number(label);
     for (size_t i = 0; i < COUNT_OF(applications); i++) {
-        const char *version = version_at(&applications[i], release);
-        if (!version || (text_starts(label, SPARK_PREFIX) && !applications[i].in_spark_line))
+        const char *version = version_in(&applications[i], label, release);
+        if (!version)
             continue;
         cJSON *entry = json_append_object(list);
         json_set_string(entry, "Name", applications[i].name);
@@ -287,7 +304,7 @@ cJSON *release_os_releases(const char *label)
 {
     cJSON *list = cJSON_CreateArray();
     int release = release_number(label);
-    if (release < RELEASE(5, 36, 0) || (release >= RELEASE(6, 0, 0) && release < RELEASE(6, 6, 0)))
+    if (!release_reaches(release, "5.36 6.6"))
         return list;
     const char *const *names = release >= RELEASE(7, 0, 0) ? amazon_linux_2023 : amazon_linux_2;
     for (; *names; names++)

@@ -11,7 +11,7 @@
 
 enum {
     ID_LENGTH = 25,
-    DOCUMENTED_STUDIOS = 10,
+    MAX_STUDIOS = 100,
     MAX_SUBNETS = 5,
 };
 
@@ -129,17 +129,6 @@ static bool check_location(struct request *req, const struct resource *studio)
     return true;
 }
 
-/* The figure is from 2022 and may have been raised, so it is no reason to refuse. */
-static void notice_if_many(struct request *req)
-{
-    if (resource_count(req, &studio_kind, .limit = 0) > DOCUMENTED_STUDIOS)
-        notify(req, .id = STUDIO_LIMITS_ID, .resource = req->account,
-               .message = textf("The account has more than %d studios, which AWS has given as its "
-                                "limit.",
-                                DOCUMENTED_STUDIOS),
-               .fix = "Check the present limit in the EMR management guide.");
-}
-
 static struct resource *new_studio(struct request *req, const cJSON *in)
 {
     struct resource *studio = resource_new(req, &studio_kind, new_emr_id("es-", ID_LENGTH));
@@ -166,7 +155,9 @@ bool emr_create_studio(struct request *req, const cJSON *in, cJSON *out)
         return false;
 
     store_insert(studio);
-    notice_if_many(req);
+    if (!within_studio_limit(req, req->account, "studios in an account",
+                             resource_count(req, &studio_kind, .limit = 0), MAX_STUDIOS))
+        return false;
     notice_leads_nowhere(req, studio->id, "The studio's URL");
     json_copy(out, studio->doc, "StudioId", "Url");
     return tag_as_asked(req, studio, in);

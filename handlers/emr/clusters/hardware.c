@@ -55,7 +55,7 @@ bool hardware_set(struct request *req, const struct resource *cluster, cJSON *ha
     const char *price = json_nonempty(given, "BidPrice");
     struct instance_type type;
 
-    if (!instance_type_find(name, &type) || cluster_release(cluster) < type.first_release)
+    if (!instance_type_find(name, &type) || !release_reaches(cluster_release(cluster), type.since))
         return fail(req, ERR_VALIDATION, "Instance type '%s' is not supported.", name);
     if (!type.listed)
         notify(

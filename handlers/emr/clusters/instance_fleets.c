@@ -158,9 +158,7 @@ static struct resource *fleet_add(struct request *req, const struct resource *cl
 
 bool fleets_create(struct request *req, const struct resource *cluster, const cJSON *configs)
 {
-    int release = cluster_release(cluster);
-
-    if (release < RELEASE(4, 8, 0) || (release >= RELEASE(5, 0, 0) && release < RELEASE(5, 1, 0)))
+    if (!release_reaches(cluster_release(cluster), "4.8 5.1"))
         return fail(req, ERR_VALIDATION, "Instance fleets are not available for the release.");
     if (!json_find(configs, "InstanceFleetType", "MASTER"))
         return fail(req, ERR_VALIDATION,

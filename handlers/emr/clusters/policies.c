@@ -10,13 +10,9 @@
 #define MAX_IDLE_SECONDS 604800
 #define DEFAULT_IDLE_SECONDS 3600
 
-/* Both came with 5.30.0 and 6.1.0. */
 static bool release_has_policies(const struct resource *cluster)
 {
-    int release = cluster_release(cluster);
-
-    return release >= RELEASE(6, 1, 0) ||
-           (release >= RELEASE(5, 30, 0) && release < RELEASE(6, 0, 0));
+    return release_reaches(cluster_release(cluster), "5.30 6.1");
 }
 
 /* ---- Managed scaling ---- */

@@ -150,8 +150,7 @@ static bool read_logging(struct request *req, struct resource *cluster, const cJ
         json_set_string(cluster->doc, "LogUri", rewritten_log_uri(req, cluster, uri));
     json_copy(cluster->doc, in, "MonitoringConfiguration");
     return !copy_nonempty(cluster, in, "LogEncryptionKmsKeyId") ||
-           require_release(req, cluster,
-                           release >= RELEASE(5, 30, 0) && release != RELEASE(6, 0, 0),
+           require_release(req, cluster, release_reaches(release, "5.30 6.0.1"),
                            "Log encryption with a KMS key");
 }
 

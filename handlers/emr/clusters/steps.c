@@ -176,8 +176,7 @@ bool emr_cancel_steps(struct request *req, const cJSON *in, cJSON *out)
         return false;
 
     int release = cluster_release(cluster);
-    if (!require_release(req, cluster, release >= RELEASE(4, 8, 0) && release != RELEASE(5, 0, 0),
-                         "Cancelling steps"))
+    if (!require_release(req, cluster, release_reaches(release, "4.8 5.0.1"), "Cancelling steps"))
         return false;
     if (json_count(in, "StepIds") > MAX_IDS_TO_CANCEL)
         return fail(req, ERR_INVALID_REQUEST, "At most %d steps may be cancelled at once.",

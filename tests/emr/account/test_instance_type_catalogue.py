@@ -95,3 +95,21 @@ def test_a_family_newer_than_the_table_launches(emr, name):
 def test_what_emr_does_not_offer_is_refused(emr, name):
     with refused(VE, f"Instance type '{name}' is not supported."):
         launched_type(emr, name)
+
+
+@pytest.mark.behaviour("emr-instance-type-by-release")
+@pytest.mark.parametrize(
+    ("name", "last_without", "first_with"),
+    [
+        ("m6i.xlarge", "emr-5.34.0", "emr-5.35.0"),
+        ("m6i.xlarge", "emr-6.5.0", "emr-6.6.0"),
+        ("r7g.xlarge", "emr-6.9.1", "emr-7.0.0"),
+        ("m7i.xlarge", "emr-4.9.6", "emr-5.0.0"),
+        ("g6.xlarge", "emr-6.15.0", "emr-7.2.0"),
+        ("c8i.xlarge", "emr-7.8.0", "emr-spark-8.0.0"),
+    ],
+)
+def test_each_line_of_releases_gains_a_family_at_its_own_time(emr, name, last_without, first_with):
+    with refused(VE, f"Instance type '{name}' is not supported."):
+        launched_type(emr, name, last_without)
+    assert launched_type(emr, name, first_with) == name

@@ -1,6 +1,8 @@
 import pytest
 
+from support.emr import VE
 from support.emr_account import coded
+from support.expect import refused
 
 
 def labels(emr, page_size=100, **filters):
@@ -70,7 +72,8 @@ def test_every_listed_release_can_be_described(aws, emr):
         ("emr-6.5.0", {"Trino": "360", "Mahout": None, "Iceberg": None}),
         ("emr-6.9.0", {"Spark": "3.3.0", "Zeppelin": "0.10.1"}),
         ("emr-6.15.0", {"Hadoop": "3.3.6", "Spark": "3.4.1"}),
-        ("emr-7.13.0", {"Hadoop": "3.4.2", "Trino": "479", "Ganglia": None}),
+        ("emr-7.4.0", {"Sqoop": "1.4.7", "MXNet": None}),
+        ("emr-7.13.0", {"Hadoop": "3.4.2", "Trino": "479", "Ganglia": None, "Sqoop": None}),
         ("emr-spark-8.0.0", {"Spark": "4.0.2", "HBase": None}),
     ],
 )
@@ -122,3 +125,9 @@ def test_an_unknown_release_is_refused(emr, label):
 def test_the_label_cannot_be_left_out(emr):
     with coded("InvalidInputParameter", "The release label can't be empty."):
         emr.describe_release_label()
+
+
+@pytest.mark.behaviour("emr-application-invalid")
+def test_the_spark_line_launches_only_its_own_applications(launch):
+    with refused(VE, "Specified application: Trino is invalid"):
+        launch(ReleaseLabel="emr-spark-8.0.0", Applications=[{"Name": "Trino"}])

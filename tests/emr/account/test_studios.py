@@ -159,10 +159,11 @@ def test_a_studio_has_at_most_five_subnets(emr, ec2, wanted_studio):
 
 
 @pytest.mark.behaviour("emr-studio-limits")
-def test_many_studios_get_a_notice_and_are_paged(aws, emr, wanted_studio):
-    ids = [emr.create_studio(**wanted_studio)["StudioId"] for _ in range(10)]
+def test_an_account_has_up_to_100_studios_which_are_paged(aws, emr, wanted_studio):
+    ids = [emr.create_studio(**wanted_studio)["StudioId"] for _ in range(100)]
     assert aws.notices("emr-studio-limits") == []
-    ids += [emr.create_studio(**wanted_studio)["StudioId"] for _ in range(41)]
+    with refused(IRE, containing="The limit of 100 studios in an account has been exceeded."):
+        emr.create_studio(**wanted_studio)
     assert len(aws.notices("emr-studio-limits")) == 1
     listed = emr.get_paginator("list_studios").paginate().search("Studios[].StudioId")
     assert list(listed) == ids[::-1]

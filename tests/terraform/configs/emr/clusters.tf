@@ -99,7 +99,7 @@ resource "aws_emr_instance_group" "task" {
 
 resource "aws_emr_cluster" "fleets" {
   name             = "fleets"
-  os_release_label = "2023.6.20250303.0"
+  os_release_label = "2023.12.20260727.0"
   release_label    = local.release
   applications     = ["Spark"]
   service_role     = aws_iam_role.emr["service"].arn
