@@ -26,9 +26,9 @@ enum store_outcome {
 enum store_outcome store_transaction(bool (*work)(void *context), void *context);
 
 /* The whole state as a SQLite file, and back. Both are called outside a transaction. A refused
- * snapshot leaves the state as it was. */
+ * snapshot gives STORE_ROLLED_BACK, with the cause in store_error. */
 bool store_snapshot(const void **bytes, size_t *length);
-bool store_restore(const void *bytes, size_t length);
+enum store_outcome store_restore(const void *bytes, size_t length);
 
 /* Named values that belong to no account, such as the clock's offset. */
 const char *store_meta(const char *name);

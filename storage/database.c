@@ -1,5 +1,8 @@
 /* Opening and closing the database, and copying it to and from a snapshot. */
+#include <arpa/inet.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "storage/sql.h"
 
@@ -9,21 +12,47 @@ static const char *const HOLD_FILE = "PRAGMA locking_mode = EXCLUSIVE";
 static const char *const TUNE_FILE = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                                      "PRAGMA cache_size = -65536; BEGIN IMMEDIATE; COMMIT";
 
+enum {
+    HEADER_SIZE = 100,
+    WRITE_VERSION_AT = 18,
+    READ_VERSION_AT = 19,
+    APPLICATION_ID_AT = 68,
+    WITHOUT_WAL = 1,
+};
+
 static bool run(const char *sql, const char *what)
 {
     return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK ||
            store_fail("cannot use %s: %s", what, sqlite3_errmsg(database));
 }
 
+/* SQLite must not see another program's file: it rolls back what that program left unfinished, and
+ * it takes a file of one byte for an empty one. What cannot be read is left for it to report. */
+static bool is_foreign(const char *path)
+{
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    char header[HEADER_SIZE] = {0};
+    ssize_t length = read(file, header, sizeof header);
+    close(file);
+    uint32_t ours = htonl(APPLICATION_ID);
+    return length > 0 && memcmp(header + APPLICATION_ID_AT, &ours, sizeof ours) != 0;
+}
+
 static bool open_file(const char *path)
 {
+    if (is_foreign(path))
+        return store_fail("%s is not an understudy database", path);
+
     /* To SQLite, "", ":memory:" and "file:..." are not file names. */
     const char *file = path[0] == '/' ? path : textf("./%s", path);
     if (sqlite3_open(file, &database) != SQLITE_OK)
         return store_fail("cannot open %s: %s", path, strerror(sqlite3_system_errno(database)));
 
-    /* A file that we refuse keeps its write-ahead log as it was. */
-    sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    /* A file that we refuse keeps its write-ahead log as it was, and gains none. */
+    const char *log = sqlite3_filename_wal(sqlite3_db_filename(database, "main"));
+    sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, access(log, F_OK) == 0, NULL);
     if (!run(HOLD_FILE, path) || !schema_prepare(database, path) || !run(TUNE_FILE, path))
         return false;
     sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
@@ -57,17 +86,9 @@ void store_close(void)
     database = NULL;
 }
 
-enum {
-    HEADER_SIZE = 100,
-    WRITE_VERSION_AT = 18,
-    READ_VERSION_AT = 19,
-    WITHOUT_WAL = 1,
-};
-
 /* SQLite cannot open, from memory, an image whose header says WAL. */
-static unsigned char *standalone_image(const void *bytes, size_t length)
+static unsigned char *made_standalone(unsigned char *image)
 {
-    unsigned char *image = (unsigned char *)arena_copy(bytes, length);
     image[WRITE_VERSION_AT] = image[READ_VERSION_AT] = WITHOUT_WAL;
     return image;
 }
@@ -79,7 +100,7 @@ bool store_snapshot(const void **bytes, size_t *length)
     if (!image)
         return store_fail("cannot copy the database: %s", sqlite3_errmsg(database));
     *length = (size_t)size;
-    *bytes = standalone_image(image, *length);
+    *bytes = sealed_copy(made_standalone(image), length);
     sqlite3_free(image);
     return true;
 }
@@ -91,7 +112,7 @@ static bool copy_database(sqlite3 *to, sqlite3 *from)
     int result = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to);
     sqlite3_backup_finish(backup);
     return result == SQLITE_DONE ||
-           store_fail("cannot restore the snapshot: %s", sqlite3_errstr(result));
+           store_fail("%s", sqlite3_errstr(result));
 }
 
 static bool open_image(sqlite3 **db, const void *bytes, size_t length)
@@ -101,7 +122,7 @@ static bool open_image(sqlite3 **db, const void *bytes, size_t length)
 
     /* SQLite owns this copy, as a migration may grow it. */
     void *image = or_die(sqlite3_malloc64(length));
-    memcpy(image, standalone_image(bytes, length), length);
+    made_standalone(memcpy(image, bytes, length));
     sqlite3_db_config(*db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_deserialize(*db, "main", image, (sqlite3_int64)length, (sqlite3_int64)length,
                         SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE);
@@ -109,14 +130,16 @@ static bool open_image(sqlite3 **db, const void *bytes, size_t length)
            schema_verify_rows(*db, "the snapshot");
 }
 
-bool store_restore(const void *bytes, size_t length)
+enum store_outcome store_restore(const void *bytes, size_t length)
 {
     sqlite3 *snapshot = NULL;
-    bool restored = open_image(&snapshot, bytes, length);
-    if (restored) {
+    enum store_outcome outcome = STORE_ROLLED_BACK;
+    /* The seal comes last, as the other checks name a cause more closely. */
+    if (open_image(&snapshot, bytes, length_before_seal(bytes, length)) &&
+        seal_holds(bytes, length)) {
         sql_finalize_all();
-        restored = copy_database(database, snapshot) && sql_resume();
+        outcome = copy_database(database, snapshot) && sql_resume() ? STORE_COMMITTED : STORE_FAILED;
     }
     sqlite3_close(snapshot);
-    return restored;
+    return outcome;
 }

@@ -2,11 +2,6 @@
 #include "storage/sql.h"
 #include "text.h"
 
-/* "UnSt", in the file's header. */
-enum {
-    APPLICATION_ID = 0x556e5374
-};
-
 /* Entry n takes format n to format n + 1. A released entry is never edited. */
 static const char *const migrations[] = {
     "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;"

@@ -40,12 +40,22 @@ sqlite3_stmt *query_statement(const struct query *query, bool counting);
 
 /* ---- Shared by the files that open, check and replace the database ---- */
 
+/* "UnSt", in the file's header. */
+enum {
+    APPLICATION_ID = 0x556e5374
+};
+
 extern sqlite3 *database;
 
 bool store_fail(const char *format, ...) PRINTF_LIKE(1, 2);
 void sql_finalize_all(void);
 /* Takes up a database that was just opened or replaced. False if it cannot be read. */
 bool sql_resume(void);
+
+/* A snapshot is a database and a seal. `length` grows by the seal; the copy is in the arena. */
+const void *sealed_copy(const void *image, size_t *length);
+size_t length_before_seal(const char *bytes, size_t length); /* `length` if there is no seal. */
+bool seal_holds(const char *bytes, size_t length);
 
 bool schema_is_ours(sqlite3 *db, const char *what);
 /* Creates the tables in an empty database, or checks that a full one is ours and brings it up to

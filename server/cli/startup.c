@@ -46,6 +46,7 @@ sigset_t hold_signals(const int *signals)
         sigaddset(&awaited, *signals);
     sigset_t blocked = awaited;
     sigaddset(&blocked, SIGPIPE);
+    sigaddset(&blocked, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &blocked, NULL);
     return awaited;
 }

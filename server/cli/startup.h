@@ -11,7 +11,7 @@ bool open_state(void);
 bool start_listening(const char *host, int port);
 
 /* Blocks `signals`, which ends with 0, so that the main thread can wait for the set that this
- * returns. Blocks SIGPIPE too: a closed log must not end the server. */
+ * returns. Blocks SIGPIPE and SIGXFSZ too: a closed log or `ulimit -f` must not end the server. */
 sigset_t hold_signals(const int *signals);
 
 struct url {

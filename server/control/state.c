@@ -67,8 +67,11 @@ bool put_snapshot(const struct control_call *call, cJSON *out)
     /* curl's -d stops at the NUL that ends SQLite's signature. */
     if (text_starts(request->body, "SQLite format 3") && request->body[15] != '\0')
         return refuse(call, 400, "the snapshot was sent as text; with curl, use --data-binary");
-    if (!store_restore(request->body, request->body_length))
+    enum store_outcome outcome = store_restore(request->body, request->body_length);
+    if (outcome == STORE_ROLLED_BACK)
         return refuse(call, 400, "%s", store_error());
+    if (outcome == STORE_FAILED)
+        return refuse_for_storage(call);
     return take_up_new_state(call, out);
 }
 
