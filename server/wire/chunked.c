@@ -35,7 +35,7 @@ static bool take_trailers(struct reader *reader, const struct http_field **heade
             return false;
         char *name = arena_copy(line, length);
         char *colon = strchr(name, ':');
-        if (!colon)
+        if (!colon || strpbrk(name, "\r\n"))
             return false;
         *colon = '\0';
         struct http_field *trailer = ARENA_NEW(struct http_field);

@@ -12,6 +12,7 @@ UNMODELLED_VALUES = {"LOWEST_PRICE", "CAPACITY_OPTIMIZED", "PRICE_CAPACITY_OPTIM
 UNMODELLED_VALUES |= {"DIVERSIFIED", "PRIORITIZED", "CAPACITY_OPTIMIZED_PRIORITIZED"}
 UNMODELLED_VALUES |= {"available", "pending"}  # Of EC2's gateways, endpoints and interfaces.
 UNMODELLED_VALUES |= {"nat_gateway"}
+UNMODELLED_ENUMS = {"ObjectVersionStorageClass"}  # It has STANDARD alone.
 ENVELOPE = {"requestId", "return", "ResponseMetadata"}
 
 JSON_TYPES = {
@@ -38,6 +39,8 @@ XML_TEXT = {
 
 def check_enum(value, shape, path):
     allowed = shape.metadata.get("enum")
+    if shape.name in UNMODELLED_ENUMS:
+        return
     if allowed and value not in allowed and value not in UNMODELLED_VALUES:
         yield f"{path}: {value!r} is not in the enum"
 

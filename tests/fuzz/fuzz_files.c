@@ -1,0 +1,108 @@
+/* The readers of users' files, each given the whole input: --load, and the state guard's readers
+ * of shell, HCL and state.
+ *
+ * An input names paths, so this file stands in for server/cli/guard/files.c and realpath: the guard
+ * sees a few made-up files that all hold the input, and nothing of the real file system. */
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "notices.h"
+#include "server/cli/guard/files.h"
+#include "server/cli/guard/state.h"
+#include "server/cli/guard/survey.h"
+#include "server/load.h"
+#include "service.h"
+#include "settings.h"
+#include "tests/fuzz/fuzz.h"
+
+static const char *content;
+static int listing;
+
+static const char *const top_names[] = {
+    "Makefile", "main.tf", "main.tf.json", "terragrunt.hcl", "terraform.tfstate", "unit", NULL};
+
+const char *path_from(const char *directory, const char *path)
+{
+    return path[0] == '/' || text_equal(directory, ".") ? path : textf("%s/%s", directory, path);
+}
+
+bool is_directory(const char *path)
+{
+    return TEXT_IS_ONE_OF(path, ".", "unit");
+}
+
+const char *file_text(const char *path, size_t limit)
+{
+    bool is_file = TEXT_IS_ONE_OF(path, "./script.sh", ".terraform/terraform.tfstate") ||
+                   (text_among(path, top_names) && !is_directory(path));
+    return is_file && strlen(content) <= limit ? content : NULL;
+}
+
+bool path_exists(const char *path)
+{
+    return is_directory(path) || file_text(path, SIZE_MAX);
+}
+
+const char *const *directory_names(const char *directory)
+{
+    return text_equal(directory, ".") ? top_names : &top_names[COUNT_OF(top_names) - 1];
+}
+
+char *realpath(const char *name, char *resolved) // NOLINT(readability-non-const-parameter)
+{
+    (void)name, (void)resolved;
+    return NULL;
+}
+
+static void try_guard(char *text)
+{
+    content = text;
+    survey_command((char *[]){"/bin/sh", "-c", text, NULL});
+    survey_command((char *[]){"./script.sh", NULL});
+    survey_command((char *[]){"/bin/terraform", "apply", NULL});
+    survey_command((char *[]){"/bin/terragrunt", "apply", NULL});
+    state_objection("terraform.tfstate");
+}
+
+static bool forget_all(void *unused)
+{
+    (void)unused;
+    store_reset(NULL);
+    return true;
+}
+
+static void try_load(const uint8_t *data, size_t size)
+{
+    bool written = ftruncate(listing, 0) == 0 && pwrite(listing, data, size, 0) == (ssize_t)size;
+    assert(written);
+    const char *const paths[] = {textf("/proc/self/fd/%d", listing), NULL};
+    const char *problem = load_files(paths, DEFAULT_REGION);
+    if (problem) {
+        /* A bad listing is refused in its own terms, before the database has to. */
+        assert(*problem && problem != store_error() && !store_last_key());
+        return;
+    }
+    notices_clear(NULL);
+    bool emptied = store_transaction(forget_all, NULL) == STORE_COMMITTED && dispatch_start();
+    assert(emptied);
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    (void)argc, (void)argv;
+    arena_adopt_cjson();
+    settings.seeded = true;
+    listing = memfd_create("listing", 0);
+    bool started = listing >= 0 && store_open(NULL) && dispatch_start();
+    assert(started);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    try_guard(arena_copy(data, size));
+    try_load(data, size);
+    arena_reset();
+    return 0;
+}
