@@ -56,6 +56,7 @@ bool dispatch_catch_up(void);
 /* Hears of each committed transition of the clock that changed rules. */
 extern void (*transition_observer)(const struct request *transition);
 
+bool is_region_name(const char *text);
 bool is_account_id(const char *text);
 const char *default_account(void);
 void load_default_account(void);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "server/wire/percent.h"
+#include "service.h"
 #include "settings.h"
 #include "text.h"
 
@@ -53,11 +54,6 @@ static struct scope find_scope(const struct http_request *http)
 static bool is_scope_text(const char *part)
 {
     return !part || (strlen(part) <= MAX_SCOPE_PART && is_xml_text(part, strlen(part)));
-}
-
-static bool is_region_name(const char *region)
-{
-    return !region || text_made_of(region, LOWER_CASE DIGITS "-");
 }
 
 static bool looks_like_form(const struct http_request *http)
@@ -135,7 +131,7 @@ bool identify_call(struct call *call, const char **service)
     req->region = DEFAULT_REGION;
 
     if (!is_scope_text(scope.access_key) || !is_scope_text(scope.service) ||
-        !is_scope_text(scope.region) || !is_region_name(scope.region))
+        !is_scope_text(scope.region) || (scope.region && !is_region_name(scope.region)))
         return fail(req, 400, "IncompleteSignature",
                     "The credential scope must be KEY/DATE/REGION/SERVICE/aws4_request, with a "
                     "region such as us-east-1");

@@ -10,14 +10,14 @@
 #include "buffer.h"
 #include "handlers/ec2/errors.h"
 #include "handlers/ec2/groups/listed.h"
-#include "server/wire/scalars.h"
 
 #define MAX_FILE_MIB 256
 #define COMMAND "`aws ec2 describe-security-groups --output json`"
 
 struct load {
     struct request req; /* Its failure holds the message. */
-    const char *region_option;
+    const char *region; /* For groups without an ARN. */
+    bool region_assumed;
     struct listed_group *groups;
     struct listed_group **end;
 };
@@ -165,12 +165,15 @@ static bool add_group(struct load *load, const char *path, cJSON *item, int posi
                             json_string_or(item, "GroupId", textf("number %d", position)),
                             reading.failure.message));
     group->file = path;
-    if (!group->region)
-        group->region = load->region_option;
-    if (!group->region)
-        return refuse(
-            load, path,
-            textf("group %s has no SecurityGroupArn to tell its region; give --region", group->id));
+    if (!group->region) {
+        if (!is_region_name(load->region))
+            return refuse(load, path,
+                          textf("it has no ARNs to tell its region, and the environment's '%s' is "
+                                "not one; give --region",
+                                load->region));
+        group->region = load->region;
+        group->region_assumed = load->region_assumed;
+    }
     *load->end = group;
     load->end = &group->next;
     return true;
@@ -207,9 +210,9 @@ static bool adopt_all(void *context)
     return groups_adopt(&load->req, load->groups);
 }
 
-const char *load_files(const char *const *paths, const char *region_option)
+const char *load_files(const char *const *paths, const char *region, bool region_assumed)
 {
-    struct load load = {.req.now = clock_now(), .region_option = region_option};
+    struct load load = {.req.now = clock_now(), .region = region, .region_assumed = region_assumed};
     load.end = &load.groups;
     for (; paths && *paths; paths++)
         if (!add_file(&load, *paths))

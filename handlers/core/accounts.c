@@ -1,4 +1,5 @@
-/* Which account a caller is. Signatures are not checked: the access key id says it all. */
+/* Which account and region a caller is in. Signatures are not checked: the access key id says it
+ * all. */
 #include <string.h>
 
 #include "service.h"
@@ -10,6 +11,11 @@ enum {
 };
 
 static char the_default[ACCOUNT_DIGITS + 1] = DEFAULT_ACCOUNT;
+
+bool is_region_name(const char *text)
+{
+    return text_made_of(text, LOWER_CASE DIGITS "-");
+}
 
 bool is_account_id(const char *text)
 {

@@ -55,8 +55,28 @@ struct resource *resource_find(struct request *req, const struct resource_kind *
     return id ? store_find(tenant_for(req, kind, false), kind->type, id) : NULL;
 }
 
+/* Only drawn ids: a name may be any account's. */
+static void notice_if_elsewhere(struct request *req, const struct resource_kind *kind,
+                                const char *id)
+{
+    if (!kind->id_prefix || !is_well_formed_id(kind, id) || resource_find(req, kind, id))
+        return;
+    const struct resource *found = store_find(ANY_TENANT, kind->type, id);
+    if (!found)
+        return;
+    const struct tenant *home = store_tenant_by_key(found->tenant);
+    notify(req, .id = "resource-elsewhere", .level = NOTICE_INFO, .resource = id,
+           .explains_refusal = true,
+           .message = textf("%s was sought in account %s, %s, but is in account %s, %s. Terraform "
+                            "takes it for deleted: it cannot import it, and plans to make it anew.",
+                            id, req->account, req->region, home->account, home->region),
+           .fix = "Check the client's region, and the account that its key or role stands for.");
+}
+
 bool fail_not_found(struct request *req, const struct resource_kind *kind, const char *id)
 {
+    if (!req->failure.code && req->tenant)
+        notice_if_elsewhere(req, kind, id);
     return fail(req, kind->not_found_status ? kind->not_found_status : 400, kind->not_found_code,
                 kind->not_found_message, id ? id : "null");
 }

@@ -73,7 +73,7 @@ static const char *take_load(const char *value)
 static const char *take_region(const char *value)
 {
     options.region = value;
-    return text_made_of(value, LOWER_CASE DIGITS "-") ? NULL : "a region, such as eu-west-1";
+    return is_region_name(value) ? NULL : "a region, such as eu-west-1";
 }
 
 static const char *take_pace(const char *value)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "handlers/ec2/groups/listed.h"
 #include "server/cli/child.h"
 #include "server/cli/commands.h"
 #include "server/cli/guard/guard.h"
@@ -33,15 +34,9 @@ static void set_variable(const char *name, const char *value)
         unsetenv(name);
 }
 
-static bool find_first_region(void *result)
+static bool find_loaded_region(void *result)
 {
-    const struct tenant *first = NULL;
-    for (const struct tenant *tenant = store_tenants(); tenant; tenant = tenant->next)
-        if (*tenant->region && text_equal(tenant->account, default_account()) &&
-            (!first || tenant->key < first->key))
-            first = tenant;
-    if (first)
-        *(const char **)result = first->region;
+    *(const char **)result = loaded_region();
     return true;
 }
 
@@ -49,8 +44,8 @@ static bool find_first_region(void *result)
 static char *region_for_child(void)
 {
     const char *region = chosen_region();
-    if (!region && options.load)
-        store_transaction(find_first_region, (void *)&region);
+    if (!region)
+        store_transaction(find_loaded_region, (void *)&region);
     return or_die(strdup(region ? region : DEFAULT_REGION));
 }
 

@@ -4,12 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "server/cli/isolation.h"
 #include "server/cli/options.h"
 #include "server/cli/terminal.h"
 #include "server/http.h"
 #include "server/journal.h"
 #include "server/load.h"
 #include "service.h"
+#include "settings.h"
 #include "text.h"
 
 static bool give_up(const char *problem)
@@ -23,7 +25,8 @@ bool open_state(void)
 {
     if (!store_open(options.db) || !dispatch_start())
         return give_up(store_error());
-    const char *problem = options.load ? load_files(options.load, options.region) : NULL;
+    const char *region = chosen_region() ? chosen_region() : DEFAULT_REGION;
+    const char *problem = options.load ? load_files(options.load, region, !options.region) : NULL;
     if (problem)
         return give_up(problem);
     journal_start();

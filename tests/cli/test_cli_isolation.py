@@ -80,8 +80,10 @@ def test_the_region(isolated, options, variables, region):
 
 def test_the_region_defaults_to_that_of_the_loaded_groups(understudy, caller, tmp_path):
     export = write_export(tmp_path)
-    done = understudy("run", "--load", export, *caller, "Action=DescribeSecurityGroups")
-    assert REAL_ID in done.stdout, done.stderr
+    for options in (["--load", export], []):
+        database = ["--db", tmp_path / "state.db"]
+        done = understudy("run", *database, *options, *caller, "Action=DescribeSecurityGroups")
+        assert REAL_ID in done.stdout, done.stderr
 
 
 def test_only_plain_http_goes_through_the_server(isolated):

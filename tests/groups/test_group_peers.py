@@ -193,3 +193,14 @@ def test_a_group_is_associated_with_a_peer_and_the_peering_outlives_both_vpcs(
         ec2.delete_vpc(VpcId=each)
     reply = ec2.describe_vpc_peering_connections(VpcPeeringConnectionIds=[peering])
     assert reply["VpcPeeringConnections"][0]["Status"]["Code"] == "deleted"
+
+
+def test_deleting_a_peering_tells_which_groups_went_stale(
+    aws, ec2, group, neighbour, remote, peering
+):
+    group.authorize(tcp(22, neighbour.id), tcp(443, remote.id))
+    neighbour.authorize(tcp(22, group.id))
+    ec2.delete_vpc_peering_connection(VpcPeeringConnectionId=peering)
+    [notice] = aws.notices()
+    assert (notice["id"], notice["resource"]) == ("sg-stale-peering-deleted", group.id)
+    assert f"ingress tcp 443 from {remote.id}" in notice["message"]

@@ -128,11 +128,55 @@ def test_files_may_differ_in_account_and_region_and_may_overlap(start_server, sa
     assert read_back(client_of(server, key=PEER_OWNER), [foreign]) == [foreign]
 
 
-def test_without_arns_the_region_is_an_option(start_server, save, refusal):
-    old = save(json.dumps({name: value for name, value in GROUPS[2].items() if "Arn" not in name}))
-    assert "give --region" in refusal("--load", old)
-    server = start_server("--load", old, "--region", REGION)
+NO_ARN = json.dumps({name: value for name, value in GROUPS[2].items() if "Arn" not in name})
+
+
+@pytest.fixture
+def no_region(monkeypatch):
+    monkeypatch.delenv("AWS_REGION", raising=False)
+    monkeypatch.delenv("AWS_DEFAULT_REGION", raising=False)
+
+
+def test_without_arns_the_region_is_an_option(start_server, save):
+    server = start_server("--load", save(NO_ARN), "--region", REGION)
     assert read_back(client_of(server), GROUPS[2:]) == GROUPS[2:]
+    assert server.account("any key").notices("load-region-assumed") == []
+
+
+@pytest.mark.usefixtures("no_region")
+@pytest.mark.parametrize("variable", ["AWS_REGION", "AWS_DEFAULT_REGION", None])
+def test_an_assumed_region_is_told(start_server, save, monkeypatch, variable):
+    region = REGION if variable else "us-east-1"
+    if variable:
+        monkeypatch.setenv(variable, region)
+    server = start_server("--load", save(NO_ARN))
+    assert Group(client_of(server, region), DATABASE).describe()["GroupName"] == "database"
+    assert f"its groups were put in {region}" in server.log()
+
+
+def test_another_assumed_region_makes_no_second_copy(start_server, save, monkeypatch, tmp_path):
+    options = ("--db", tmp_path / "state.db", "--load", save(NO_ARN))
+    start_server(*options, "--region", REGION).stop()
+    monkeypatch.setenv("AWS_REGION", "ap-south-1")
+    assert names_found(client_of(start_server(*options), "ap-south-1"), {}) == ["default"]
+
+
+def test_an_assumed_region_must_be_one(save, refusal, monkeypatch):
+    monkeypatch.setenv("AWS_REGION", "EU West")
+    assert "'EU West' is not one; give --region" in refusal("--load", save(NO_ARN))
+
+
+def test_a_client_in_the_wrong_region_is_told_the_right_one(loaded):
+    assert (
+        error_code(Group(client_of(loaded, "us-east-1"), WEB).describe) == "InvalidGroup.NotFound"
+    )
+    [notice] = loaded.account("any key").notices("resource-elsewhere")
+    assert f"is in account {OWNER}, {REGION}" in notice["message"]
+
+
+def test_a_shared_group_that_comes_first_does_not_decide_the_account(start_server, save):
+    server = start_server("--load", save(listing(moved(OWNER, PEER_OWNER), *GROUPS[:2])))
+    assert server.account("any key").client("sts").get_caller_identity()["Account"] == OWNER
 
 
 def test_loading_again_undoes_no_change(start_server, save, tmp_path):

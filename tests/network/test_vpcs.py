@@ -191,3 +191,16 @@ def test_unknown_dhcp_option_is_refused(ec2):
     with refused("InvalidParameterValue", message):
         ec2.create_dhcp_options(DhcpConfigurations=[{"Key": "colour", "Values": ["x"]}])
     assert len(ec2.describe_dhcp_options()["DhcpOptions"]) == 1
+
+
+def test_a_notice_names_what_holds_a_vpc_until_it_is_deleted(aws, ec2):
+    vpc = ec2.create_vpc(CidrBlock="10.0.0.0/16")["Vpc"]["VpcId"]
+    group = ec2.create_security_group(GroupName="left", Description="over", VpcId=vpc)["GroupId"]
+    with refused("DependencyViolation"):
+        ec2.delete_vpc(VpcId=vpc)
+    [notice] = aws.notices("net-delete-in-use")
+    assert f"security-group {group} (left)" in notice["message"]
+
+    ec2.delete_security_group(GroupId=group)
+    ec2.delete_vpc(VpcId=vpc)
+    assert aws.notices() == []

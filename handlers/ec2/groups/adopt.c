@@ -9,6 +9,8 @@
 /* It has its group's id and outlives it, so that loading a file again undoes nothing. */
 const struct resource_kind load_receipt_kind = {.type = "security-group-load-receipt"};
 
+#define LOADED_REGION "loaded_region"
+
 struct adoption {
     struct request *req;
     struct resource *new_vpcs;
@@ -78,9 +80,19 @@ static bool store_group(struct request *req, struct listed_group *listed)
     return true;
 }
 
+/* Another shell may name another region, and must not load the same file a second time. */
+static void prefer_earlier_region(struct listed_group *listed)
+{
+    const struct resource *receipt = store_find(ANY_TENANT, load_receipt_kind.type, listed->id);
+    if (receipt)
+        listed->region = store_tenant_by_key(receipt->tenant)->region;
+}
+
 static bool adopt_group(struct adoption *adoption, struct listed_group *listed)
 {
     struct request *req = adoption->req;
+    if (listed->region_assumed)
+        prefer_earlier_region(listed);
     act_for(req, listed->owner, listed->region);
     const char *digest = listed_group_digest(listed);
     struct resource *receipt = resource_find(req, &load_receipt_kind, listed->id);
@@ -190,15 +202,56 @@ static int give_vpcs_default_groups(struct adoption *adoption)
     return count;
 }
 
+/* A listing also shows the groups that other accounts share, and one of them may come first. This
+ * is a majority vote over the first file. */
+static const struct listed_group *typical_group(const struct listed_group *groups)
+{
+    const struct listed_group *leader = groups;
+    int lead = 0;
+    for (const struct listed_group *listed = groups; listed && listed->file == groups->file;
+         listed = listed->next) {
+        lead += text_equal(listed->owner, leader->owner) ? 1 : -1;
+        if (lead < 0) {
+            leader = listed;
+            lead = 1;
+        }
+    }
+    return leader;
+}
+
 static void notice_stand_ins(const struct adoption *adoption, const char *file, int new_vpcs)
 {
-    notify(adoption->req, .id = "load-stand-ins", .level = NOTICE_INFO, .resource = file,
-           .message = textf("The listing gives only the ids of what its groups name, so these are "
-                            "stand-ins: VPCs (%d), prefix lists (%d), other groups (%d). It has no "
-                            "rule ids, so the rules have new ones.",
-                            new_vpcs, adoption->new_prefix_lists, adoption->stand_in_groups),
+    struct request *req = adoption->req;
+    notify(req, .id = "load-stand-ins", .level = NOTICE_INFO, .resource = file,
+           .message = textf("The groups are in account %s, now the default, and in %s. The listing "
+                            "gives only the ids of what they name, so these are stand-ins: VPCs "
+                            "(%d, each with the block " ADOPTED_VPC_BLOCK " and no tags), prefix "
+                            "lists (%d), other groups (%d). The rules have new ids.",
+                            req->account, req->region, new_vpcs, adoption->new_prefix_lists,
+                            adoption->stand_in_groups),
            .fix = "Import rules by the ids that DescribeSecurityGroupRules gives here, and look "
-                  "them up again on AWS.");
+                  "them up again on AWS. Where a rule takes its block from a VPC, write the real "
+                  "block in the scratch copy.");
+}
+
+static void notice_assumed_regions(struct request *req, const struct listed_group *groups)
+{
+    const char *file = NULL;
+    for (const struct listed_group *listed = groups; listed; listed = listed->next) {
+        if (!listed->adopted || !listed->region_assumed || listed->file == file)
+            continue;
+        file = listed->file;
+        notify(req, .id = "load-region-assumed", .level = NOTICE_INFO, .resource = file,
+               .message = textf("The listing has no ARNs to tell its region, so its groups were "
+                                "put in %s. A client in another region will not find them.",
+                                listed->region),
+               .fix = "Pass --region with the region of the provider or client.");
+    }
+}
+
+const char *loaded_region(void)
+{
+    return store_meta(LOADED_REGION);
 }
 
 bool groups_adopt(struct request *req, struct listed_group *groups)
@@ -223,8 +276,11 @@ bool groups_adopt(struct request *req, struct listed_group *groups)
             adopt_rules(&adoption, listed);
     int new_vpcs = give_vpcs_default_groups(&adoption);
 
-    set_default_account(groups->owner);
-    act_for(req, groups->owner, groups->region);
+    const struct listed_group *typical = typical_group(groups);
+    set_default_account(typical->owner);
+    store_set_meta(LOADED_REGION, typical->region);
+    act_for(req, typical->owner, typical->region);
     notice_stand_ins(&adoption, groups->file, new_vpcs);
+    notice_assumed_regions(req, groups);
     return true;
 }

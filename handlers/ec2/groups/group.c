@@ -115,6 +115,7 @@ void group_delete(struct request *req, const struct resource *group)
     tally_groups(req, -1);
     notice_withdraw(req, "sg-left-without-ingress", group->id);
     notice_withdraw(req, "sg-delete-referenced", group->id);
+    notice_withdraw(req, "sg-stale-peering-deleted", group->id);
 }
 
 /* ---- The life of a VPC ---- */
@@ -152,18 +153,18 @@ void groups_on_vpc_gained_ipv6(struct request *req, const struct resource *vpc)
     }
 }
 
-bool groups_release_vpc(struct request *req, const struct resource *vpc)
+const struct resource *groups_release_vpc(struct request *req, const struct resource *vpc)
 {
     struct resource *groups =
         resource_list(req, &security_group_kind, .parent = vpc->id, .limit = 2);
     EACH_RESOURCE (group, groups)
         if (!is_default_group(group))
-            return false;
-    if (resource_list(req, &association_kind, .parent = vpc->id, .limit = 1))
-        return false;
-    if (groups)
+            return group;
+    const struct resource *association =
+        resource_list(req, &association_kind, .parent = vpc->id, .limit = 1);
+    if (groups && !association)
         group_delete(req, groups);
-    return true;
+    return association;
 }
 
 /* ---- How a request names a group ---- */

@@ -22,8 +22,10 @@ bool group_fits_rule_quota(struct request *req, const struct resource *group);
 
 void groups_on_vpc_created(struct request *req, const struct resource *vpc);
 void groups_on_vpc_gained_ipv6(struct request *req, const struct resource *vpc);
-/* Deletes the default group; false, with no error recorded, if any group holds the VPC. */
-bool groups_release_vpc(struct request *req, const struct resource *vpc);
+/* After the peering between the two VPCs has been deleted. */
+void groups_on_peer_lost(struct request *req, const char *vpc_id, const char *peer_vpc_id);
+/* Returns a group or an association that holds the VPC; if none does, deletes the default group. */
+const struct resource *groups_release_vpc(struct request *req, const struct resource *vpc);
 
 /* Stores a normalised rule, giving it an id if it has none, and tells the journal. */
 void rule_add(struct request *req, const struct resource *group, struct rule *rule);

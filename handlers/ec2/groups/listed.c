@@ -102,7 +102,7 @@ static bool read_region(struct request *req, const char *arn, struct listed_grou
     const char *region = service ? service + strlen(":ec2:") : "";
     group->region = arena_copy(region, strcspn(region, ":"));
     const struct request owner = {.account = group->owner, .region = group->region};
-    return (text_made_of(group->region, LOWER_CASE DIGITS "-") &&
+    return (is_region_name(group->region) &&
             text_equal(arn, regional_arn(&owner, "ec2", security_group_kind.type, group->id))) ||
            fail(req, ERR_INVALID_VALUE, "\"%s\" is not the ARN of this group and owner", arn);
 }

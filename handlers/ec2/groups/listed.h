@@ -11,7 +11,8 @@ struct listed_group {
     const char *name;
     const char *description;
     const char *owner;
-    const char *region; /* NULL if it has no ARN. */
+    const char *region;  /* NULL if it has no ARN. */
+    bool region_assumed; /* Neither an ARN nor --region gave it. */
     const char *vpc_id;
     const cJSON *tags;
     struct rule *rules; /* A source group's `peer` is its pair, as it was listed. */
@@ -27,3 +28,5 @@ const char *listed_group_digest(const struct listed_group *group);
 /* Stores the groups and makes what they name, inside a transaction. The groups have their regions,
  * and `req` acts for each one's owner in turn. One that was loaded before is left as it now is. */
 bool groups_adopt(struct request *req, struct listed_group *groups);
+/* Inside a transaction: the region of the groups that were loaded last, or NULL. */
+const char *loaded_region(void);

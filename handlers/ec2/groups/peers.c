@@ -97,3 +97,27 @@ struct referrer *referrers_of(const struct resource *group)
     }
     return first;
 }
+
+static const struct rule *first_stale_rule_naming(const struct resource *group, const char *vpc_id)
+{
+    EACH_RULE (rule, store_rules_of(group->key))
+        if (text_equal(json_string(rule->peer, "VpcId"), vpc_id) && peer_refresh(group, rule))
+            return rule;
+    return NULL;
+}
+
+void groups_on_peer_lost(struct request *req, const char *vpc_id, const char *peer_vpc_id)
+{
+    const struct query in_vpc = {.type = security_group_kind.type, .parent = vpc_id};
+    EACH_RESOURCE (group, store_list(&in_vpc)) {
+        const struct rule *rule = first_stale_rule_naming(group, peer_vpc_id);
+        if (rule)
+            notify(req, .id = "sg-stale-peering-deleted", .level = NOTICE_INFO,
+                   .resource = group->id,
+                   .message = textf("The peering with %s was deleted. AWS keeps the rules of %s "
+                                    "that name groups there, such as \"%s\". They allow nothing "
+                                    "now, and Terraform sees no change in them.",
+                                    peer_vpc_id, group_label(group), rule_summary(rule)),
+                   .fix = "Peer the VPCs again, or revoke what DescribeStaleSecurityGroups lists.");
+    }
+}

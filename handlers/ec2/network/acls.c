@@ -215,10 +215,7 @@ bool ec2_delete_network_acl(struct request *req, const cJSON *in, cJSON *out)
         return false;
     if (acl->name)
         return fail(req, ERR_INVALID_VALUE, "cannot delete default network ACL %s", acl->id);
-    if (resource_first_user(acl))
-        return fail(req, ERR_HAS_DEPENDENCIES, "networkAcl", acl->id);
-    store_delete(acl);
-    return true;
+    return delete_unless_held(req, "networkAcl", acl, resource_first_user(acl));
 }
 
 bool ec2_replace_network_acl_association(struct request *req, const cJSON *in, cJSON *out)

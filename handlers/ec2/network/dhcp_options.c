@@ -124,8 +124,5 @@ bool ec2_delete_dhcp_options(struct request *req, const cJSON *in, cJSON *out)
     (void)out;
     if (!options)
         return false;
-    if (resource_first_user(options))
-        return fail(req, ERR_HAS_DEPENDENCIES, "dhcpOptions", options->id);
-    store_delete(options);
-    return true;
+    return delete_unless_held(req, "dhcpOptions", options, resource_first_user(options));
 }

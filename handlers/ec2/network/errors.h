@@ -12,7 +12,6 @@
 #define ERR_CIDR_LIMIT 400, "CidrLimitExceeded"
 #define ERR_DIFFERENT_NETWORKS ERR_INVALID_VALUE, "%s %s and %s %s belong to different networks"
 #define ERR_GATEWAY_NOT_ATTACHED 400, "Gateway.NotAttached"
-#define ERR_HAS_DEPENDENCIES ERR_DEPENDENCY, "The %s '%s' has dependencies and cannot be deleted."
 #define ERR_NOT_PERMITTED 400, "OperationNotPermitted"
 #define ERR_OUTSIDE_SUBNET                                                                         \
     ERR_INVALID_VALUE, "Address does not fall within the subnet's address range"

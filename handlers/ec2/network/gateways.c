@@ -132,10 +132,8 @@ bool ec2_delete_internet_gateway(struct request *req, const cJSON *in, cJSON *ou
     (void)out;
     if (!gateway)
         return false;
-    if (gateway->parent)
-        return fail(req, ERR_HAS_DEPENDENCIES, "internetGateway", gateway->id);
-    store_delete(gateway);
-    return true;
+    return delete_unless_held(req, "internetGateway", gateway,
+                              resource_find(req, &vpc_kind, gateway->parent));
 }
 
 bool ec2_create_egress_only_internet_gateway(struct request *req, const cJSON *in, cJSON *out)

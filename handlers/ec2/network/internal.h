@@ -26,6 +26,9 @@ struct resource *require_named(struct request *req, const cJSON *in, const char 
                                const struct resource_kind *kind);
 /* Stores a new resource of the caller's as a child of the VPC, which it then holds. */
 void insert_in_vpc(struct request *req, struct resource *resource, const struct resource *vpc);
+/* Deletes the resource, unless there is a `holder`. `noun` is what AWS's error calls it. */
+bool delete_unless_held(struct request *req, const char *noun, const struct resource *resource,
+                        const struct resource *holder);
 /* The reply's item for kinds of which AWS sends `Tags` even when there are none. */
 cJSON *render_with_tags(struct request *req, struct resource *resource);
 /* Applies the request's tags to a stored resource and puts it in the reply as `member`. */
@@ -124,8 +127,8 @@ void dhcp_options_create_default(struct request *req);
 /* The domain of private host names, such as "ec2.internal". */
 const char *private_domain(const struct request *req);
 bool peering_joins(const struct resource *peering, const char *vpc_id);
-/* Ends the VPC's peerings; false, with no error recorded, if one holds it. */
-bool peerings_release_vpc(struct request *req, const struct resource *vpc);
+/* Ends the VPC's peerings, but returns one that holds it. */
+const struct resource *peerings_release_vpc(struct request *req, const struct resource *vpc);
 
 /* ---- interfaces.c, interface_addresses.c, addresses.c ---- */
 

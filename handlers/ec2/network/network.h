@@ -25,6 +25,8 @@ struct resource *default_subnet(struct request *req, const char *zone);
 bool vpc_has_ipv6(const struct resource *vpc);
 /* "EnableDnsSupport" or "EnableDnsHostnames". */
 bool vpc_attribute(const struct resource *vpc, const char *name);
+/* A listing of security groups does not say what a VPC's block is. */
+#define ADOPTED_VPC_BLOCK "10.0.0.0/16"
 /* For --load: a VPC with this id, its main route table and ACL, and no default group. */
 struct resource *vpc_adopt(struct request *req, const char *id);
 

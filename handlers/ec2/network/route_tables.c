@@ -50,15 +50,23 @@ static const cJSON *associate(struct resource *table, const struct resource *use
     return association;
 }
 
-/* Returns the subnet or gateway that the association was for; NULL for the main association. */
+/* The subnet or gateway that an association is for; NULL for the main association. */
+static const struct resource *user_of(struct request *req, const cJSON *association)
+{
+    const struct resource *subnet =
+        resource_find(req, &subnet_kind, json_string(association, "SubnetId"));
+
+    return subnet
+               ? subnet
+               : resource_find(req, &internet_gateway_kind, json_string(association, "GatewayId"));
+}
+
+/* Returns what the association was for. */
 static const struct resource *dissociate(struct request *req, struct resource *table,
                                          cJSON *association)
 {
-    const struct resource *user =
-        resource_find(req, &subnet_kind, json_string(association, "SubnetId"));
+    const struct resource *user = user_of(req, association);
 
-    if (!user)
-        user = resource_find(req, &internet_gateway_kind, json_string(association, "GatewayId"));
     if (user)
         store_unlink(user, table);
     else
@@ -133,6 +141,15 @@ bool ec2_describe_route_tables(struct request *req, const cJSON *in, cJSON *out)
     return ec2_describe(req, in, out, &listing);
 }
 
+/* A subnet or a gateway, or the VPC whose main table it is; NULL if it has no association. */
+static const struct resource *first_associate(struct request *req, const struct resource *table)
+{
+    const cJSON *association = json_first(json_get(table->doc, "Associations"));
+    const struct resource *user = user_of(req, association);
+
+    return user || !association ? user : resource_find(req, &vpc_kind, table->parent);
+}
+
 bool ec2_delete_route_table(struct request *req, const cJSON *in, cJSON *out)
 {
     const struct resource *table = require_named(req, in, "RouteTableId", &route_table_kind);
@@ -140,14 +157,11 @@ bool ec2_delete_route_table(struct request *req, const cJSON *in, cJSON *out)
     (void)out;
     if (!table)
         return false;
-    if (json_count(table->doc, "Associations") > 0)
-        return fail(req, ERR_HAS_DEPENDENCIES, "routeTable", table->id);
     EACH_RESOURCE (endpoint, resource_list(req, &endpoint_kind, .linked_to = table->key)) {
         remove_string(json_get(endpoint->doc, "RouteTableIds"), table->id);
         store_save(endpoint);
     }
-    store_delete(table);
-    return true;
+    return delete_unless_held(req, "routeTable", table, first_associate(req, table));
 }
 
 static bool reply_association(cJSON *out, const char *id_member, const cJSON *association)

@@ -173,12 +173,9 @@ bool ec2_delete_subnet(struct request *req, const cJSON *in, cJSON *out)
     (void)out;
     if (!subnet)
         return false;
-    if (resource_first_user(subnet))
-        return fail(req, ERR_HAS_DEPENDENCIES, "subnet", subnet->id);
     route_tables_forget(req, subnet, "SubnetId");
     acl_forget_subnet(req, subnet);
-    store_delete(subnet);
-    return true;
+    return delete_unless_held(req, "subnet", subnet, resource_first_user(subnet));
 }
 
 /* Returns how many attributes the request set. */

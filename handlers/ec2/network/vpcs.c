@@ -40,8 +40,7 @@ struct resource *vpc_insert(struct request *req, const char *id, const char *cid
 
 struct resource *vpc_adopt(struct request *req, const char *id)
 {
-    /* A listing of security groups does not say what the VPC's block is. */
-    return vpc_insert(req, id, "10.0.0.0/16");
+    return vpc_insert(req, id, ADOPTED_VPC_BLOCK);
 }
 
 bool ec2_create_vpc(struct request *req, const cJSON *in, cJSON *out)
@@ -105,16 +104,18 @@ bool ec2_describe_vpcs(struct request *req, const cJSON *in, cJSON *out)
     return ec2_describe(req, in, out, &listing);
 }
 
-/* Removes what goes with the VPC. False if anything else is left in it. */
-static bool empty_vpc(struct request *req, const struct resource *vpc)
+/* Removes what goes with the VPC. Returns something else that is left in it, or NULL. */
+static const struct resource *empty_vpc(struct request *req, const struct resource *vpc)
 {
-    const struct resource *table = main_route_table(req, vpc->id);
+    const struct resource *holder = groups_release_vpc(req, vpc);
 
-    if (!groups_release_vpc(req, vpc) || !peerings_release_vpc(req, vpc))
-        return false;
-    store_delete(table);
+    if (!holder)
+        holder = peerings_release_vpc(req, vpc);
+    if (holder)
+        return holder;
+    store_delete(main_route_table(req, vpc->id));
     store_delete(default_acl(req, vpc->id));
-    return !resource_first_user(vpc);
+    return resource_first_user(vpc);
 }
 
 bool ec2_delete_vpc(struct request *req, const cJSON *in, cJSON *out)
@@ -122,12 +123,7 @@ bool ec2_delete_vpc(struct request *req, const cJSON *in, cJSON *out)
     const struct resource *vpc = require_named(req, in, "VpcId", &vpc_kind);
 
     (void)out;
-    if (!vpc)
-        return false;
-    if (!empty_vpc(req, vpc))
-        return fail(req, ERR_HAS_DEPENDENCIES, "vpc", vpc->id);
-    store_delete(vpc);
-    return true;
+    return vpc && delete_unless_held(req, "vpc", vpc, empty_vpc(req, vpc));
 }
 
 bool ec2_describe_vpc_attribute(struct request *req, const cJSON *in, cJSON *out)
