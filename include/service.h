@@ -49,8 +49,6 @@ bool is_relaxable(const char *id);
 bool dispatch_start(void);
 /* Runs a decoded call to its end: either `output` or `failure` is set. */
 void dispatch(struct request *req);
-/* Runs `work` as a call is run, for `account` (NULL: the default one) in `req->region`. */
-bool dispatch_as(struct request *req, const char *account, handler *work);
 /* Applies the transitions that have come due. dispatch does so itself. */
 bool dispatch_catch_up(void);
 /* Hears of each committed transition of the clock that changed rules. */

@@ -112,9 +112,8 @@ static enum store_outcome run_call(struct call *call)
     return store_transaction(run_for_known_tenant, call);
 }
 
-bool dispatch_as(struct request *req, const char *account, handler *work)
+static void run_to_end(struct request *req, handler *work)
 {
-    req->account = account ? account : default_account();
     req->tenant = NULL;
     req->output = cJSON_CreateObject();
 
@@ -135,7 +134,6 @@ bool dispatch_as(struct request *req, const char *account, handler *work)
         req->rule_changes = NULL;
     }
     notices_settle(req);
-    return outcome == STORE_COMMITTED;
 }
 
 /* Clients send these for what the user left unset. */
@@ -166,6 +164,13 @@ static bool answer_dry_run(struct request *req, const cJSON *in, cJSON *out)
     req->notices = NULL;
     if (text_ends(req->failure.code, ".Malformed"))
         return false;
+    if (req->failure.code)
+        notify(req, .id = "sg-dry-run-before-lookup", .level = NOTICE_INFO,
+               .resource = req->operation->name, .explains_refusal = true,
+               .message = textf("AWS answers that this dry run would have succeeded, but the real "
+                                "call would fail with %s.",
+                                req->failure.code),
+               .fix = "Rely on a dry run for permissions only.");
     req->failure = (struct failure){0};
     return fail(req, 412, "DryRunOperation",
                 "Request would have succeeded, but DryRun flag is set.");
@@ -188,5 +193,6 @@ static bool handle_operation(struct request *req, const cJSON *in, cJSON *out)
 
 void dispatch(struct request *req)
 {
-    dispatch_as(req, account_of_key(req->access_key), handle_operation);
+    req->account = account_of_key(req->access_key);
+    run_to_end(req, handle_operation);
 }

@@ -4,17 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "heap.h"
 #include "text.h"
 
 static struct fault faults[MAX_FAULTS];
 static size_t fault_count;
 
-static const char *heap_copy(const char *text)
-{
-    return text ? or_die(strdup(text)) : NULL;
-}
-
-static struct fault copy_of(const struct fault *fault, const char *(*copy_text)(const char *))
+static struct fault copy_of(const struct fault *fault, char *(*copy_text)(const char *))
 {
     struct fault copy = *fault;
     copy.pattern = copy_text(fault->pattern);
@@ -22,11 +18,6 @@ static struct fault copy_of(const struct fault *fault, const char *(*copy_text)(
     copy.code = copy_text(fault->code);
     copy.message = copy_text(fault->message);
     return copy;
-}
-
-static const char *request_copy(const char *text)
-{
-    return arena_strdup(text);
 }
 
 static void remove_at(size_t index)
@@ -63,7 +54,7 @@ const struct fault *fault_take(const struct request *req, enum fault_target targ
             (fault->account && !text_equal(fault->account, req->account)))
             continue;
         struct fault *taken = ARENA_NEW(struct fault);
-        *taken = copy_of(fault, request_copy);
+        *taken = copy_of(fault, arena_strdup);
         if (fault->count && --fault->count == 0)
             remove_at(i);
         return taken;

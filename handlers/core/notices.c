@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "heap.h"
 #include "service.h"
 #include "settings.h"
 #include "text.h"
@@ -25,7 +26,6 @@ struct entry {
     struct posted_notice posted;
     struct entry *previous;
     struct entry *next_in_bucket;
-    char text[];
 };
 
 void (*notice_observer)(const struct posted_notice *posted);
@@ -59,12 +59,28 @@ static const char *bounded(const char *text)
     return textf("%.*s...", length, text);
 }
 
+/* Notices are logged, and some quote a URL, which may be `s3n://KEY:SECRET@bucket`. */
+static const char *without_url_credentials(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "://"));) {
+        at += strlen("://");
+        size_t length = strcspn(at, " ");
+        const char *host = memrchr(at, '@', length);
+        if (host && memchr(at, ':', (size_t)(host - at))) {
+            int kept = (int)(at - text);
+            text = textf("%.*s********%s", kept, text, host);
+            at = text + kept;
+        }
+    }
+    return text;
+}
+
 void notice_raise(struct request *req, const struct notice *notice)
 {
     struct notice copy = *notice;
-    copy.resource = bounded(notice->resource);
-    copy.message = bounded(notice->message);
-    copy.fix = bounded(notice->fix);
+    copy.resource = without_url_credentials(bounded(notice->resource));
+    copy.message = without_url_credentials(bounded(notice->message));
+    copy.fix = without_url_credentials(bounded(notice->fix));
     add_pending(req, &copy, false);
 }
 
@@ -119,17 +135,7 @@ static struct entry *new_entry(struct posted_notice posted)
         &posted.notice.id, &posted.notice.resource, &posted.notice.message, &posted.notice.fix,
         &posted.account,   &posted.region,          &posted.operation,
     };
-    size_t size = sizeof(struct entry);
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        size += strlen(*texts[i]) + 1;
-
-    struct entry *entry = or_die(malloc(size));
-    char *end = entry->text;
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        const char *copy = end;
-        end = stpcpy(end, *texts[i]) + 1;
-        *texts[i] = copy;
-    }
+    struct entry *entry = heap_pack(sizeof *entry, texts, COUNT_OF(texts), NULL);
     entry->posted = posted;
     return entry;
 }

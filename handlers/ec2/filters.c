@@ -23,6 +23,13 @@ static const struct filter *row_named(const struct filter *table, const char *na
     return NULL;
 }
 
+static bool fail_unknown_filter(struct request *req, const struct filter *table, const char *name)
+{
+    if (row_named(table, OTHER_FILTERS))
+        return fail_not_emulated(req, textf("the filter '%s' of %s", name, req->operation->name));
+    return fail(req, ERR_INVALID_VALUE, "The filter '%s' is invalid", name);
+}
+
 /* A tag's value may be one character longer than other filter values. */
 static bool check_lengths(struct request *req, const struct condition *condition)
 {
@@ -45,8 +52,9 @@ bool filters_parse(struct request *req, const cJSON *in, const struct filter *ta
         condition->name = json_string_or(given, "Name", "null");
         condition->filter = row_named(table, condition->name);
         condition->patterns = json_get(given, "Values");
-        if (!condition->filter && !(taggable && is_tag_filter(condition->name)))
-            return fail(req, ERR_INVALID_VALUE, "The filter '%s' is invalid", condition->name);
+        if (text_equal(condition->name, OTHER_FILTERS) ||
+            (!condition->filter && !(taggable && is_tag_filter(condition->name))))
+            return fail_unknown_filter(req, table, condition->name);
 
         values += cJSON_GetArraySize(condition->patterns);
         if (values > MAX_VALUES)
@@ -78,7 +86,7 @@ static const char *as_text(const cJSON *value)
     return value->valuestring;
 }
 
-bool patterns_match_path(const cJSON *patterns, const cJSON *doc, const char *path)
+static bool patterns_match_path(const cJSON *patterns, const cJSON *doc, const char *path)
 {
     if (cJSON_IsArray(doc)) {
         JSON_EACH (item, doc)

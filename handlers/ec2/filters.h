@@ -23,6 +23,10 @@ struct filter {
                     const cJSON *patterns);
 };
 
+/* The name of a row in a table that lacks some of AWS's filters. An unknown name is then refused
+ * as not emulated, since it may well be valid. */
+#define OTHER_FILTERS "*"
+
 /* A filter of the request, joined to its row. */
 struct condition {
     const struct filter *filter; /* NULL for a tag filter. */
@@ -37,7 +41,6 @@ bool filters_parse(struct request *req, const cJSON *in, const struct filter *ta
 bool filters_match(struct request *req, const struct condition *conditions,
                    struct resource *resource);
 bool patterns_match(const cJSON *patterns, const char *value);
-bool patterns_match_path(const cJSON *patterns, const cJSON *doc, const char *path);
 /* The values of the filter `name` if the request has it and none is a wildcard; else NULL. */
 const cJSON *literal_values(const struct condition *conditions, const char *name);
 bool are_literal(const cJSON *patterns);

@@ -25,7 +25,9 @@ static bool fail_too_long(struct request *req, const char *part, const char *tex
 bool ec2_check_tag_key(struct request *req, const char *key)
 {
     if (!key || !*key)
-        return fail(req, ERR_INVALID_VALUE, "Tag key cannot be null or empty.");
+        return fail(
+            req, ERR_INVALID_VALUE,
+            "Value ( '' ) for parameter Tag key is invalid. Tag key cannot be null or empty.");
     if (ec2_is_reserved_tag(key))
         return fail(req, ERR_INVALID_VALUE,
                     "Value ( %s ) for parameter key is invalid. Tag keys starting with 'aws:' are "
@@ -64,6 +66,19 @@ bool ec2_add_tags(struct request *req, int64_t owner, const cJSON *tags)
     return user_tags <= MAX_TAGS || fail_too_many(req);
 }
 
+/* After ec2_add_tags, which has bounded their number and checked their keys. */
+static bool check_specified_tags(struct request *req, const cJSON *tags)
+{
+    if (!json_first(tags))
+        return fail(req, ERR_INVALID_VALUE, "Tag specification must have at least one tag");
+    JSON_EACH (tag, tags) {
+        const char *key = json_string(tag, "Key");
+        if (json_find(tags, "Key", key) != tag)
+            return fail(req, ERR_INVALID_VALUE, "Duplicate tag key '%s' specified.", key);
+    }
+    return true;
+}
+
 bool ec2_tag_on_create(struct request *req, const cJSON *in, const char *resource_type,
                        int64_t owner)
 {
@@ -72,7 +87,8 @@ bool ec2_tag_on_create(struct request *req, const cJSON *in, const char *resourc
         if (!text_equal(type, resource_type))
             return fail(req, ERR_INVALID_VALUE,
                         "'%s' is not a valid taggable resource type for this operation.", type);
-        if (!ec2_add_tags(req, owner, json_get(specification, "Tags")))
+        const cJSON *tags = json_get(specification, "Tags");
+        if (!ec2_add_tags(req, owner, tags) || !check_specified_tags(req, tags))
             return false;
     }
     return true;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "arena.h"
+#include "heap.h"
 #include "server/limits.h"
 #include "text.h"
 
@@ -21,7 +22,6 @@ struct node {
     struct entry entry;
     size_t size;
     struct node *next;
-    char text[];
 };
 
 static struct node *oldest;
@@ -49,19 +49,8 @@ static struct node *new_node(struct entry entry)
         &entry.request_id, &entry.error_code,   &entry.error_message, &entry.parameters,
         &entry.made,       &entry.rule_changes,
     };
-    size_t size = sizeof(struct node);
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        size += *texts[i] ? strlen(*texts[i]) + 1 : 0;
-
-    struct node *node = or_die(malloc(size));
-    char *space = node->text;
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        if (*texts[i]) {
-            const char *copy = space;
-            space = stpcpy(space, *texts[i]) + 1;
-            *texts[i] = copy;
-        }
-    }
+    size_t size = 0;
+    struct node *node = heap_pack(sizeof *node, texts, COUNT_OF(texts), &size);
     node->entry = entry;
     node->size = size;
     node->next = NULL;

@@ -9,6 +9,7 @@
 #include "handlers/ec2/groups/group.h"
 #include "handlers/ec2/groups/rule.h"
 #include "handlers/ec2/network/network.h"
+#include "heap.h"
 
 struct record {
     int64_t group_key;
@@ -18,7 +19,7 @@ struct record {
     char *group_id;
     char *group_name;
     bool was_there;
-    bool is_there;
+    int copies; /* Two for a moment, while one call makes rules trade places. */
     bool was_missing;
     int64_t removed_by; /* The number of the request. */
     int64_t removed_at;
@@ -79,11 +80,6 @@ static bool existed_at_start(const struct resource *group)
             store_transaction(is_in_default_vpc, (void *)group) == STORE_COMMITTED);
 }
 
-static char *heap_copy(const char *text)
-{
-    return or_die(strdup(text ? text : ""));
-}
-
 static struct record *record_for(const struct request *req, const struct rule_change *change)
 {
     struct record wanted = {change->group->key, (char *)rule_summary(&change->rule)};
@@ -100,6 +96,7 @@ static struct record *record_for(const struct request *req, const struct rule_ch
         .group_id = heap_copy(change->group->id),
         .group_name = heap_copy(change->group->name),
         .was_there = !change->added,
+        .copies = !change->added,
     };
     or_die(tsearch(record, &records, compare_records));
     return record;
@@ -107,16 +104,16 @@ static struct record *record_for(const struct request *req, const struct rule_ch
 
 static void apply(struct record *record, bool added)
 {
-    record->is_there = added;
+    record->copies += added ? 1 : -1;
     if (!added) {
         record->removed_by = request_number;
         record->removed_at = clock_monotonic();
-    } else if (record->was_there && record->removed_by != request_number) {
-        /* Within one request, as when a description changes, no traffic is dropped. */
+    } else if (record->was_there && record->copies == 1 && record->removed_by != request_number) {
+        /* Within one request, as when rules trade places, no traffic is dropped. */
         record->was_missing = true;
         record->gap_ms += clock_monotonic() - record->removed_at;
     }
-    if (record->is_there == record->was_there && !record->was_missing)
+    if (record->copies == record->was_there && !record->was_missing)
         drop_record(record);
 }
 
@@ -194,10 +191,10 @@ cJSON *net_changes(const char *account)
             group = json_append(groups, group_view(record));
         group_key = record->group_key;
 
-        const char *fate = !record->was_there ? "opened" : record->is_there ? "put_back" : "closed";
+        const char *fate = !record->was_there ? "opened" : record->copies ? "put_back" : "closed";
         cJSON *rule = json_append_object(json_get(group, fate));
         json_set_string(rule, "rule", record->rule);
-        if (record->was_there && record->is_there)
+        if (record->was_there && record->copies)
             json_set_int(rule, "gap_ms", record->gap_ms);
     }
     return groups;

@@ -21,6 +21,8 @@ def test_new_group_is_not_found_yet_but_holds_its_name(start_server):
     group = make_group(ec2)
     with refused("InvalidGroup.NotFound"):
         ec2.describe_security_groups(GroupIds=[group])
+    with refused("InvalidGroup.NotFound", containing="'web' does not exist in default VPC"):
+        ec2.describe_security_groups(GroupNames=["web"])
     assert group_names(ec2) == ["default"]
     with refused("InvalidGroup.Duplicate"):
         make_group(ec2)

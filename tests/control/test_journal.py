@@ -53,6 +53,14 @@ def test_failed_call_is_recorded_and_changed_no_rule(aws, ec2):
     assert call["rule_changes"] == []
 
 
+def test_new_description_is_no_rule_change(aws, ec2):
+    group = make_group(ec2, "web", tcp(22))
+    described = tcp(22) | {"IpRanges": [{"CidrIp": "10.0.0.0/8", "Description": "office"}]}
+    ec2.update_security_group_rule_descriptions_ingress(GroupId=group, IpPermissions=[described])
+    [call] = journal(aws, operation="Update*")
+    assert call["rule_changes"] == []
+
+
 def test_operation_that_is_not_emulated_is_recorded(aws, ec2):
     with refused("InvalidAction"):
         ec2.describe_hosts()

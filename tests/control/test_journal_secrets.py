@@ -131,3 +131,11 @@ def test_every_sensitive_member_of_an_emulated_operation_is_hidden(server, aws):
     sent = step("s")
     sent["HadoopJarStep"]["Properties"] = [{"Key": name, "Value": SECRET} for name in names]
     assert len(send_steps(aws, sent)[0]["HadoopJarStep"]["Properties"]) == len(names)
+
+
+def test_notices_and_the_log_leave_out_the_credentials_of_a_url(start_server):
+    aws = start_server().account()
+    make_cluster_roles(aws.client("iam"))
+    launch(aws.client("emr"), LogUri=f"s3://key:a/{SECRET}@bucket/logs")
+    assert "s3://********@bucket/logs" in aws.notices("emr-log-uri-s3n")[0]["message"]
+    assert SECRET not in json.dumps(aws.notices()) + aws.server.log()

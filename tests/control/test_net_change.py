@@ -77,6 +77,26 @@ def test_modified_rule_is_closed_and_opened(live):
     assert live.changes() == {("closed", SSH), ("opened", HTTP)}
 
 
+def test_rules_that_trade_places_hide_no_change(live):
+    live.open(80)
+    rules = live.ec2.describe_security_group_rules()["SecurityGroupRules"]
+    ids = {rule["FromPort"]: rule["SecurityGroupRuleId"] for rule in rules}
+    updates = [
+        {
+            "SecurityGroupRuleId": ids[old],
+            "SecurityGroupRule": {
+                "IpProtocol": "tcp",
+                "FromPort": new,
+                "ToPort": new,
+                "CidrIpv4": "10.0.0.0/8",
+            },
+        }
+        for old, new in ((22, 80), (80, 22))
+    ]
+    live.ec2.modify_security_group_rules(GroupId=live.group, SecurityGroupRules=updates)
+    assert live.changes() == {("opened", HTTP)}
+
+
 def test_deleted_group_closes_all(live):
     live.ec2.delete_security_group(GroupId=live.group)
     assert live.changes() == {("closed", SSH), ("closed", HTTPS)}

@@ -176,9 +176,11 @@ def test_a_dry_run_changes_nothing_and_raises_no_notice(aws, ec2, vpc, group):
 
 
 @pytest.mark.behaviour("sg-dry-run-no-group")
-def test_a_dry_run_passes_without_a_group(ec2):
+def test_a_dry_run_passes_without_a_group(aws, ec2):
     with refused("DryRunOperation"):
         ec2.authorize_security_group_ingress(IpPermissions=[tcp(22, CIDR)], DryRun=True)
+    [notice] = aws.notices("sg-dry-run-before-lookup")
+    assert "would fail with MissingParameter" in notice["message"]
 
 
 @pytest.mark.behaviour("sg-client-vpn-not-found", "sg-dry-run-before-lookup")

@@ -186,3 +186,20 @@ def test_a_rules_tags_outlive_its_group_by_an_hour(start_server):
     assert tagged_ids(ec2) == {rule_id: "security-group-rule"}
     server.advance(1)
     assert tagged_ids(ec2) == {}
+
+
+@pytest.mark.behaviour("sg-tag-specification")
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ([], "Tag specification must have at least one tag"),
+        (["Name", "team", "Name"], "Duplicate tag key 'Name' specified."),
+        ([""], "Value ( '' ) for parameter Tag key is invalid. Tag key cannot be null or empty."),
+    ],
+)
+def test_a_bad_specification_spoils_the_request(group, keys, message):
+    tags = [{"Key": key, "Value": "x"} for key in keys]
+    specifications = [{"ResourceType": "security-group-rule", "Tags": tags}]
+    with refused("InvalidParameterValue", message):
+        group.authorize(tcp(22, CIDR), TagSpecifications=specifications)
+    assert group.rules() == []

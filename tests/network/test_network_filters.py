@@ -80,3 +80,8 @@ def test_times_are_filtered_in_their_iso_form(ec2, vpc):
     day = read(ec2, "VpcPeeringConnections", peering)["ExpirationTime"].date()
     found = ec2.describe_vpc_peering_connections(Filters=filters({"expiration-time": f"{day}T*"}))
     assert len(found["VpcPeeringConnections"]) == 1
+
+
+def test_a_real_filter_that_is_not_emulated_is_not_called_invalid(ec2):
+    with refused("NotEmulated", containing="the filter 'boot-mode' of DescribeInstances"):
+        ec2.describe_instances(Filters=[{"Name": "boot-mode", "Values": ["uefi"]}])

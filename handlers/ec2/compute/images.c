@@ -111,6 +111,7 @@ static const struct filter filters[] = {
     {"root-device-type", "RootDeviceType"},
     {"state", "State"},
     {"virtualization-type", "VirtualizationType"},
+    {OTHER_FILTERS},
     {0},
 };
 

@@ -197,6 +197,7 @@ static const struct filter filters[] = {
     {"root-device-type", "RootDeviceType"},
     {"subnet-id", "SubnetId"},
     {"vpc-id", NULL, BY_PARENT},
+    {OTHER_FILTERS},
     {0},
 };
 

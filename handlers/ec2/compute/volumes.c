@@ -53,6 +53,7 @@ static const struct filter filters[] = {
     {"status", "State"},
     {"volume-id", NULL, BY_ID},
     {"volume-type", "VolumeType"},
+    {OTHER_FILTERS},
     {0},
 };
 

@@ -123,7 +123,9 @@ static const cJSON *with_names_as_ids(struct request *req, const cJSON *in)
     json_copy(by_id, in, "GroupIds", "Filters", "MaxResults", "NextToken");
     JSON_EACH (name, json_get(in, "GroupNames")) {
         const struct resource *group = require_group_named(req, name->valuestring);
-        if (!group)
+        if (group && lag_hides(group->key))
+            fail(req, ERR_NAME_NOT_FOUND, name->valuestring, group->parent);
+        if (!group || req->failure.code)
             return NULL;
         json_append_string(json_array_at(by_id, "GroupIds"), group->id);
     }

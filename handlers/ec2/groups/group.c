@@ -186,8 +186,7 @@ struct resource *require_group_named(struct request *req, const char *name)
                                 group_label(namesake), namesake->parent),
                .fix = "Name the group by its id, or find it with the group-name filter.");
     if (vpc)
-        fail(req, ERR_GROUP_NOT_FOUND, "The security group '%s' does not exist in default VPC '%s'",
-             name, vpc->id);
+        fail(req, ERR_NAME_NOT_FOUND, name, vpc->id);
     else
         fail(req, ERR_NO_DEFAULT_VPC,
              "No default VPC for this user. GroupName is only supported for EC2-Classic and "

@@ -2,6 +2,7 @@
  * name a group that they can no longer reach. */
 #include "handlers/core/lag.h"
 #include "handlers/ec2/describe.h"
+#include "handlers/ec2/errors.h"
 #include "handlers/ec2/groups/group.h"
 #include "handlers/ec2/groups/operations.h"
 #include "handlers/ec2/groups/peers.h"
@@ -33,9 +34,7 @@ static void append_references(cJSON *references, const struct resource *group)
 bool ec2_describe_security_group_references(struct request *req, const cJSON *in, cJSON *out)
 {
     if (json_count(in, "GroupId") > MAX_REFERENCED_GROUPS)
-        return fail(req, 400, "ResourceCountExceeded",
-                    "The number of resources allowed for this request (%d) is exceeded",
-                    MAX_REFERENCED_GROUPS);
+        return fail(req, ERR_TOO_MANY_RESOURCES, MAX_REFERENCED_GROUPS);
     cJSON *references = json_array_at(out, "SecurityGroupReferenceSet");
     JSON_EACH (id, json_get(in, "GroupId")) {
         const struct resource *group = resource_require(req, &security_group_kind, id->valuestring);

@@ -24,6 +24,12 @@ const char *rule_summary(const struct rule *rule)
                  rule->egress ? "to" : "from", rule->source);
 }
 
+static bool same_access(const struct rule *a, const struct rule *b)
+{
+    return a->egress == b->egress && a->from_port == b->from_port && a->to_port == b->to_port &&
+           text_equal(a->protocol, b->protocol) && text_equal(a->source, b->source);
+}
+
 /* ---- Changes ---- */
 
 void journal_rule_change(struct request *req, const struct resource *group, const struct rule *rule,
@@ -58,22 +64,19 @@ void rule_replace(struct request *req, const struct resource *group, const struc
                   const struct rule *changed)
 {
     store_save_rule(changed);
+    /* A new description neither adds nor removes anything. */
+    if (same_access(rule, changed))
+        return;
     journal_rule_change(req, group, rule, false);
     journal_rule_change(req, group, changed, true);
 }
 
 /* ---- Finding rules ---- */
 
-bool same_traffic(const struct rule *a, const struct rule *b)
-{
-    return a->egress == b->egress && a->from_port == b->from_port && a->to_port == b->to_port &&
-           text_equal(a->protocol, b->protocol);
-}
-
 struct rule *rule_find_same(struct rule *rules, const struct rule *wanted)
 {
     EACH_RULE (rule, rules)
-        if (same_traffic(rule, wanted) && text_equal(rule->source, wanted->source))
+        if (same_access(rule, wanted))
             return rule;
     return NULL;
 }

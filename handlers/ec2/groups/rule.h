@@ -25,5 +25,4 @@ struct rule *require_directed_rule(struct request *req, const struct resource *g
 /* Refuses `rule` if `others` has its twin. A rule is not its own twin. */
 bool require_no_twin(struct request *req, struct rule *others, const struct rule *rule);
 
-bool same_traffic(const struct rule *a, const struct rule *b);
 const char *direction_name(bool egress);

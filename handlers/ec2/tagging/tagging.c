@@ -1,6 +1,7 @@
 /* Tagging resources and rules by id, and listing all tags. */
 #include "handlers/ec2/describe.h"
 #include "handlers/ec2/errors.h"
+#include "handlers/ec2/groups/rule.h"
 #include "handlers/ec2/tagging/operations.h"
 #include "handlers/ec2/tags.h"
 
@@ -8,11 +9,9 @@ enum {
     MAX_RESOURCES = 1000
 };
 
-#define RULE_TYPE "security-group-rule"
-
 static bool is_rule_id(const char *id)
 {
-    return text_starts(id, "sgr-");
+    return text_starts(id, rule_kind.id_prefix);
 }
 
 /* The key that the tags of `id` hang on, or 0. */
@@ -34,8 +33,7 @@ static int64_t require_owner(struct request *req, const char *id)
         return owner;
     const struct resource_kind *kind = kind_of_ec2_id(id);
     if (is_rule_id(id))
-        fail(req, 400, "InvalidSecurityGroupRuleId.NotFound",
-             "The security group rule ID '%s' does not exist", id);
+        fail_not_found(req, &rule_kind, id);
     else if (kind && kind->not_found_code && could_be_issued(kind, id))
         fail_not_found(req, kind, id);
     else
@@ -48,9 +46,7 @@ static bool check_resource_count(struct request *req, const cJSON *in)
     int count = json_count(in, "Resources");
     if (count == 0)
         return fail(req, ERR_MISSING_PARAMETER, "resourceIdSet");
-    return count <= MAX_RESOURCES ||
-           fail(req, 400, "ResourceCountExceeded",
-                "The number of resources allowed for this request (%d) is exceeded", MAX_RESOURCES);
+    return count <= MAX_RESOURCES || fail(req, ERR_TOO_MANY_RESOURCES, MAX_RESOURCES);
 }
 
 bool ec2_create_tags(struct request *req, const cJSON *in, cJSON *out)
@@ -126,7 +122,8 @@ static void add_rows_of(struct request *req, struct tag_search *search,
         struct resource *row = resource_transient(++key, owner->id, cJSON_CreateObject());
         json_copy(row->doc, tag, "Key", "Value");
         json_set_string(row->doc, "ResourceId", owner->id);
-        json_set_string(row->doc, "ResourceType", is_rule_id(owner->id) ? RULE_TYPE : owner->type);
+        json_set_string(row->doc, "ResourceType",
+                        is_rule_id(owner->id) ? rule_kind.type : owner->type);
         json_append(row->tags, tag);
         if (key > search->page.after && filters_match(req, search->conditions, row) &&
             page_take(&search->page, key))
