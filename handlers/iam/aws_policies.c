@@ -104,6 +104,14 @@ static struct resource *build(struct request *req, const struct aws_policy *row)
     return policy;
 }
 
+static const struct aws_policy *row_named(const char *path_and_name)
+{
+    for (size_t i = 0; i < COUNT_OF(aws_policies); i++)
+        if (text_ends(aws_policies[i].path_and_name, strrchr(path_and_name, '/')))
+            return &aws_policies[i];
+    return NULL;
+}
+
 struct resource *iam_aws_policy(struct request *req, const char *arn)
 {
     const char *prefix = arn_prefix(req);
@@ -113,9 +121,10 @@ struct resource *iam_aws_policy(struct request *req, const char *arn)
     if (*rest != '/' || text_ends(rest, "/") || !text_made_of(rest, IAM_NAME_ALPHABET "/"))
         return NULL;
 
-    for (size_t i = 0; i < COUNT_OF(aws_policies); i++)
-        if (text_equal(aws_policies[i].path_and_name, rest))
-            return build(req, &aws_policies[i]);
+    /* Names are unique, so one that we know exists under no other path. */
+    const struct aws_policy *row = row_named(rest);
+    if (row)
+        return text_equal(row->path_and_name, rest) ? build(req, row) : NULL;
     return build(req, &(struct aws_policy){rest, NULL});
 }
 

@@ -180,3 +180,11 @@ def test_entities_are_tagged(iam, role, policy_arn, entity):
     kept = [{"Key": "b", "Value": ""}]
     assert getattr(iam, f"list_{entity}_tags")(**named)["Tags"] == kept
     assert getattr(iam, f"get_{entity}")(**named)[member]["Tags"] == kept
+
+
+@pytest.mark.behaviour("iam-managed-policy-unknown")
+def test_a_known_managed_policy_does_not_exist_under_another_path(iam, role):
+    arn = "arn:aws:iam::aws:policy/AmazonEMRServicePolicy_v2"
+    with refused("NoSuchEntity", f"Policy {arn} does not exist or is not attachable."):
+        iam.attach_role_policy(RoleName=role, PolicyArn=arn)
+    assert iam.list_attached_role_policies(RoleName=role)["AttachedPolicies"] == []

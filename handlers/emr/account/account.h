@@ -44,6 +44,10 @@ bool instance_type_find(const char *name, struct instance_type *type);
 /* The BlockPublicAccessConfiguration in force, in the API's shape; the default if none was put. */
 const cJSON *block_public_access(struct request *req);
 
+/* One top-level member of the cluster's security configuration; NULL if it has none. */
+const cJSON *cluster_security(struct request *req, const struct resource *cluster,
+                              const char *part);
+
 #define SESSION_PREFIX "is-"
 /* The Spark Connect session `id` of a cluster; or NULL, with AWS's error recorded. */
 struct resource *session_require(struct request *req, const char *cluster_id, const char *id);

@@ -22,8 +22,8 @@ static bool has_application(const char *label, const char *name, const char *ver
 bool emr_list_release_labels(struct request *req, const cJSON *in, cJSON *out)
 {
     struct page page;
-    if (!open_page(req, &page, json_string(in, "NextToken"),
-                   (int)json_int(in, "MaxResults", LABELS_PER_PAGE)))
+    if (!emr_open_page_at(req, json_string(in, "NextToken"),
+                          (int)json_int(in, "MaxResults", LABELS_PER_PAGE), &page))
         return false;
 
     const cJSON *filters = json_get(in, "Filters");
@@ -74,7 +74,7 @@ bool emr_list_supported_instance_types(struct request *req, const cJSON *in, cJS
         return fail_coded(req, "INVALID_RELEASE_LABEL", RELEASE_LABEL_INVALID,
                           label ? label : "null");
     struct page page;
-    if (!open_marked_page(req, &page, in))
+    if (!emr_open_page(req, in, &page))
         return false;
 
     notice_if_unlisted(req, label);

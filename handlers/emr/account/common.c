@@ -1,4 +1,4 @@
-/* Errors, pages, ids and tokens as the operations of this folder have them. */
+/* Errors, ids and tokens as the operations of this folder have them. */
 #include "handlers/emr/account/common.h"
 
 #include <nettle/base64.h>
@@ -8,10 +8,6 @@
 #include "handlers/iam/iam.h"
 #include "settings.h"
 
-enum {
-    ITEMS_PER_PAGE = 50,
-};
-
 bool fail_relayed(struct request *req, const char *service, const char *message)
 {
     return fail(req, ERR_INVALID_REQUEST,
@@ -20,26 +16,9 @@ bool fail_relayed(struct request *req, const char *service, const char *message)
                 message, service, new_request_id());
 }
 
-bool open_page(struct request *req, struct page *page, const char *token, int size)
-{
-    return page_open(page, token, size) ||
-           fail_coded(req, "MalformedMarker", "Marker '%s' is not valid.", token);
-}
-
-bool open_marked_page(struct request *req, struct page *page, const cJSON *in)
-{
-    return open_page(req, page, json_string(in, "Marker"), ITEMS_PER_PAGE);
-}
-
 const char *new_emr_id(const char *prefix, int length)
 {
     return random_text(prefix, DIGITS UPPER_CASE, length);
-}
-
-bool has_emr_id_form(const char *id, const char *prefix)
-{
-    return text_starts(id, prefix) &&
-           text_made_of(id + strlen(prefix), DIGITS UPPER_CASE LOWER_CASE);
 }
 
 cJSON *view_with_tags(struct resource *resource)

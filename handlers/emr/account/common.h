@@ -1,8 +1,8 @@
 /* What the files of this folder share. */
 #pragma once
 
-#include "handlers/core/page.h"
 #include "handlers/emr/account/account.h"
+#include "handlers/emr/clusters/status.h"
 #include "handlers/emr/errors.h"
 
 extern const struct resource_kind block_public_access_kind, deleted_studio_kind,
@@ -16,13 +16,7 @@ bool fail_relayed(struct request *req, const char *service, const char *message)
 /* Studios and notebooks. */
 #define fail_editors(req, ...) fail_relayed(req, "AWSEditors", textf(__VA_ARGS__))
 
-bool open_page(struct request *req, struct page *page, const char *token, int size);
-/* For the lists that take a Marker and no size. */
-bool open_marked_page(struct request *req, struct page *page, const cJSON *in);
-
 const char *new_emr_id(const char *prefix, int length);
-/* Whether `id` is `prefix` and then letters and digits. */
-bool has_emr_id_form(const char *id, const char *prefix);
 
 /* A copy of the document, with its Tags. */
 cJSON *view_with_tags(struct resource *resource);

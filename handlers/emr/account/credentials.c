@@ -5,27 +5,16 @@
 #include "handlers/emr/account/operations.h"
 #include "handlers/emr/clusters/clusters.h"
 
-/* One part of the cluster's security configuration; NULL if it has none. */
-static const cJSON *security_of(struct request *req, const struct resource *cluster,
-                                const char *part)
-{
-    const struct resource *configuration = resource_find(
-        req, &security_configuration_kind, json_string(cluster->doc, "SecurityConfiguration"));
-    if (!configuration)
-        return NULL;
-    return json_get(json_parse(json_string(configuration->doc, "SecurityConfiguration")), part);
-}
-
 bool cluster_has_runtime_roles(struct request *req, const struct resource *cluster)
 {
-    const cJSON *authorization = security_of(req, cluster, "AuthorizationConfiguration");
+    const cJSON *authorization = cluster_security(req, cluster, "AuthorizationConfiguration");
     return json_bool(json_get(authorization, "IAMConfiguration"), "EnableApplicationScopedIAMRole",
                      false);
 }
 
 static bool has_identity_center(struct request *req, const struct resource *cluster)
 {
-    const cJSON *authentication = security_of(req, cluster, "AuthenticationConfiguration");
+    const cJSON *authentication = cluster_security(req, cluster, "AuthenticationConfiguration");
     return json_bool(json_get(authentication, "IdentityCenterConfiguration"),
                      "EnableIdentityCenter", false);
 }
@@ -36,7 +25,7 @@ static bool check_cluster(struct request *req, const struct resource *cluster)
         return fail(req, ERR_INVALID_REQUEST,
                     "You haven\u2019t enabled runtime roles or IAM Identity Center for your "
                     "cluster in its security configuration.");
-    if (!json_bool(security_of(req, cluster, "EncryptionConfiguration"),
+    if (!json_bool(cluster_security(req, cluster, "EncryptionConfiguration"),
                    "EnableInTransitEncryption", false))
         return fail(req, ERR_INVALID_REQUEST,
                     "In-transit encryption must be enabled in the cluster's security "

@@ -57,8 +57,10 @@ static void enter(struct request *req, struct resource *execution, const char *s
     const struct stage *stage = stage_named(status);
     json_set_string(execution->doc, "Status", status);
     execution->due = stage->next ? req->now + duration_of(stage) : 0;
-    if (!stage->next)
+    if (!stage->next) {
         json_set_time(execution->doc, "EndTime", req->now);
+        cluster_work_ends(req, execution);
+    }
     store_save(execution);
 }
 
@@ -208,6 +210,7 @@ bool emr_start_notebook_execution(struct request *req, const cJSON *in, cJSON *o
     check_network_rights(req, execution, json_string(in, "ServiceRole"));
     check_gateway(req, execution, cluster);
     store_insert(execution);
+    cluster_work_begins(req, execution);
     enter(req, execution, "START_PENDING");
     notify(req, .id = "emr-notebook-not-run", .resource = execution->id,
            .message = "The execution passes through AWS's states, but understudy does not read or "
@@ -268,7 +271,7 @@ bool emr_list_notebook_executions(struct request *req, const cJSON *in, cJSON *o
     if (filter.status && !stage_named(filter.status))
         return fail_editors(req, "Invalid Execution Status: %s", filter.status);
     struct page page;
-    if (!open_marked_page(req, &page, in))
+    if (!emr_open_page(req, in, &page))
         return false;
 
     struct query query = {.parent = json_nonempty(in, "ExecutionEngineId"), .newest_first = true};

@@ -22,6 +22,15 @@ static struct resource *require_configuration(struct request *req, const cJSON *
     return configuration;
 }
 
+const cJSON *cluster_security(struct request *req, const struct resource *cluster, const char *part)
+{
+    const struct resource *configuration = resource_find(
+        req, &security_configuration_kind, json_string(cluster->doc, "SecurityConfiguration"));
+    if (!configuration)
+        return NULL;
+    return json_get(json_parse(json_string(configuration->doc, "SecurityConfiguration")), part);
+}
+
 static bool check_s3_encryption(struct request *req, const cJSON *encryption)
 {
     const char *mode = json_string(encryption, "EncryptionMode");
@@ -86,7 +95,7 @@ bool emr_describe_security_configuration(struct request *req, const cJSON *in, c
 bool emr_list_security_configurations(struct request *req, const cJSON *in, cJSON *out)
 {
     struct page page;
-    if (!open_marked_page(req, &page, in))
+    if (!emr_open_page(req, in, &page))
         return false;
     const struct query *all =
         query_for(req, &security_configuration_kind, &(struct query){.newest_first = true});

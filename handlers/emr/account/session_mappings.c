@@ -185,7 +185,7 @@ bool emr_list_studio_session_mappings(struct request *req, const cJSON *in, cJSO
     if (type && !TEXT_IS_ONE_OF(type, "USER", "GROUP"))
         return fail_editors(req, "IdentityType is not valid.");
     struct page page;
-    if ((studio_id && !require_studio(req, in)) || !open_marked_page(req, &page, in))
+    if ((studio_id && !require_studio(req, in)) || !emr_open_page(req, in, &page))
         return false;
 
     const struct query *query =

@@ -58,6 +58,7 @@ static void advance_session(struct request *req, struct resource *session)
     } else {
         json_set_time(session->doc, "EndedAt", req->now);
         enter(req, session, "TERMINATED", 0);
+        cluster_work_ends(req, session);
     }
 }
 
@@ -152,6 +153,7 @@ bool emr_start_session(struct request *req, const cJSON *in, cJSON *out)
     if (!set_engine_configurations(req, cluster, session, json_get(in, "EngineConfigurations")))
         return false;
     store_insert(session);
+    cluster_work_begins(req, session);
     enter(req, session, "SUBMITTED", req->now + clock_paced(SECONDS(5)));
     json_copy(out, session->doc, "Id", "ClusterId", "Arn", "AccountId", "State");
     return tag_as_asked(req, session, in);
@@ -196,8 +198,8 @@ bool emr_list_sessions(struct request *req, const cJSON *in, cJSON *out)
 {
     const struct resource *cluster = require_session_cluster(req, in);
     struct page page;
-    if (!cluster || !open_page(req, &page, json_string(in, "NextToken"),
-                               (int)json_int(in, "MaxResults", SESSIONS_PER_PAGE)))
+    if (!cluster || !emr_open_page_at(req, json_string(in, "NextToken"),
+                                      (int)json_int(in, "MaxResults", SESSIONS_PER_PAGE), &page))
         return false;
 
     const struct query *query =

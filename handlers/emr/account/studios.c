@@ -175,7 +175,7 @@ bool emr_describe_studio(struct request *req, const cJSON *in, cJSON *out)
 bool emr_list_studios(struct request *req, const cJSON *in, cJSON *out)
 {
     struct page page;
-    if (!open_marked_page(req, &page, in))
+    if (!emr_open_page(req, in, &page))
         return false;
     const struct query *all = query_for(req, &studio_kind, &(struct query){.newest_first = true});
     cJSON *list = json_array_at(out, "Studios");

@@ -56,6 +56,7 @@ bool auto_scaling_attach(struct request *req, const struct resource *cluster,
         if (!prepare_alarm(req, cluster,
                            json_get(json_get(rule, "Trigger"), "CloudWatchAlarmDefinition")))
             return false;
+    report_inert_scaling(req, cluster);
     set_policy_state(group, STATE_IS(group, "RUNNING") ? "ATTACHING" : "PENDING");
     return true;
 }

@@ -11,8 +11,8 @@ cJSON *groups_of_short_form(const cJSON *instances);
 
 /* Checks and copies what a group and a fleet's type have in common: the instance type, bid price,
  * image, volumes and configurations. */
-bool hardware_set(struct request *req, const struct resource *cluster, cJSON *hardware,
-                  const cJSON *given);
+bool hardware_set(struct request *req, const struct resource *cluster, const struct resource *pool,
+                  cJSON *hardware, const cJSON *given);
 /* Checks and copies CustomAmiId. */
 bool custom_image_set(struct request *req, const struct resource *cluster, cJSON *doc,
                       const cJSON *given);

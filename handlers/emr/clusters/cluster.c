@@ -17,11 +17,6 @@ struct resource *cluster_find(struct request *req, const char *id)
     return cluster;
 }
 
-static bool looks_like_cluster_id(const char *id)
-{
-    return text_starts(id, "j-") && text_made_of(id + 2, DIGITS UPPER_CASE LOWER_CASE);
-}
-
 struct resource *cluster_require(struct request *req, const char *id, enum cluster_wording wording)
 {
     struct resource *cluster = cluster_find(req, id);
@@ -30,7 +25,7 @@ struct resource *cluster_require(struct request *req, const char *id, enum clust
         return cluster;
     if (wording == AS_JOB_FLOW)
         fail(req, ERR_VALIDATION, JOB_FLOW_ID_NOT_VALID);
-    else if (id && !looks_like_cluster_id(id))
+    else if (id && !has_emr_id_form(id, cluster_kind.id_prefix))
         fail(req, ERR_VALIDATION, "clusterId '%s' is not valid.", id);
     else if (wording == AS_VALIDATION)
         fail(req, ERR_VALIDATION, CLUSTER_ID_NOT_VALID, id ? id : "null");

@@ -36,5 +36,10 @@ bool cluster_has_application(const struct resource *cluster, const char *name);
 /* Whether a cluster that has not ended was launched with this security configuration. */
 bool clusters_use_security_configuration(struct request *req, const char *name);
 
+/* A session or a notebook execution holds off its cluster's idle timeout from the one call to the
+ * other. */
+void cluster_work_begins(struct request *req, const struct resource *work);
+void cluster_work_ends(struct request *req, const struct resource *work);
+
 /* Checks [{"Key", "Value"}] by EMR's rules and sets them on a stored cluster, studio or session. */
 bool emr_add_tags(struct request *req, const struct resource *owner, const cJSON *tags);

@@ -64,6 +64,17 @@ static void report_mask(const struct reading *reading, const char *classificatio
                   "add configurations_json to lifecycle.ignore_changes.");
 }
 
+static void report_renaming(const struct reading *reading, const char *key)
+{
+    notify(reading->req, .id = "emr-secret-annotation", .level = NOTICE_WARNING,
+           .resource = reading->cluster->id,
+           .message =
+               textf("The property %s will read back without " SECRET_PREFIX
+                     ". Terraform sees that as a change on every plan, and replaces the cluster.",
+                     key),
+           .fix = "Add configurations_json to lifecycle.ignore_changes.");
+}
+
 /* Rewrites each member in place: a look-up by name would miss the second copy of a repeated key. */
 static void copy_properties(const struct reading *reading, cJSON *kept, const cJSON *given)
 {
@@ -72,6 +83,7 @@ static void copy_properties(const struct reading *reading, cJSON *kept, const cJ
         const char *key = property->string;
 
         if (text_starts(key, SECRET_PREFIX)) {
+            report_renaming(reading, key);
             property->string += strlen(SECRET_PREFIX);
         } else if (text_starts(key, MASK_PREFIX) || text_among(key, masked_keys)) {
             if (!text_equal(property->valuestring, MASK))

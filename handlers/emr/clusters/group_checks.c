@@ -2,6 +2,7 @@
 #include "buffer.h"
 #include "handlers/ec2/groups/groups.h"
 #include "handlers/emr/clusters/launch_checks.h"
+#include "handlers/emr/clusters/managed_groups.h"
 
 #define SERVICE_PORT 9443
 #define LAST_PORT 65535
@@ -146,7 +147,7 @@ static const char *open_group_ids(const struct launch *launch, const cJSON *rang
 {
     const char *ids = "";
 
-    JSON_EACH (id, named_group_ids(launch->cluster)) {
+    JSON_EACH (id, launch_group_ids(launch->req, launch->cluster, launch->site)) {
         const struct resource *group = site_group(launch->req, launch->site, id->valuestring);
 
         EACH_RULE (rule, group ? store_rules_of(group->key) : NULL)

@@ -48,8 +48,8 @@ bool custom_image_set(struct request *req, const struct resource *cluster, cJSON
     return true;
 }
 
-bool hardware_set(struct request *req, const struct resource *cluster, cJSON *hardware,
-                  const cJSON *given)
+bool hardware_set(struct request *req, const struct resource *cluster, const struct resource *pool,
+                  cJSON *hardware, const cJSON *given)
 {
     const char *name = json_string_or(given, "InstanceType", "null");
     const char *price = json_nonempty(given, "BidPrice");
@@ -69,5 +69,6 @@ bool hardware_set(struct request *req, const struct resource *cluster, cJSON *ha
     return (!price || check_bid_price(req, price)) &&
            custom_image_set(req, cluster, hardware, given) &&
            volumes_set(req, cluster, hardware, json_get(given, "EbsConfiguration"), &type) &&
+           (!text_equal(pool_role(pool), "CORE") || require_core_volumes(req, hardware)) &&
            configurations_set(req, cluster, hardware, json_get(given, "Configurations"));
 }

@@ -87,7 +87,7 @@ static bool add_type(struct request *req, const struct resource *cluster, struct
     json_copy(type, config, "Priority");
     if (!has_price)
         json_set_number(type, PERCENTAGE, json_number(config, PERCENTAGE, 100));
-    return hardware_set(req, cluster, type, config);
+    return hardware_set(req, cluster, fleet, type, config);
 }
 
 static bool set_types(struct request *req, const struct resource *cluster, struct resource *fleet,

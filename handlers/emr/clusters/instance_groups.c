@@ -36,7 +36,8 @@ static struct resource *group_add(struct request *req, const struct resource *cl
         fail(req, ERR_VALIDATION, NEEDS_AN_INSTANCE);
     else if (json_nonempty(config, "BidPrice") && !text_equal(market, "SPOT"))
         fail(req, ERR_VALIDATION, "Attempted to set bid price for on demand instance group.");
-    else if (require_within_quota(req, count) && hardware_set(req, cluster, group->doc, config) &&
+    else if (require_within_quota(req, count) &&
+             hardware_set(req, cluster, group, group->doc, config) &&
              (!policy || auto_scaling_attach(req, cluster, group, policy))) {
         store_insert(group);
         return group;
@@ -226,7 +227,10 @@ static bool modify_group(struct request *req, const char *cluster_id, const cJSO
         json_count(change, "Configurations") + json_count(group->doc, "Configurations") > 0) {
         if (!reconfigure(req, cluster, group, change))
             return false;
-        pool_begin(req, cluster, group, STATE_IS(group, "RESIZING") ? "RESIZING" : "RECONFIGURING");
+        if (STATE_IS(group, "PROVISIONING", "RESIZING"))
+            store_save(group); /* It follows once the group has settled. */
+        else
+            pool_begin(req, cluster, group, "RECONFIGURING");
     }
     store_save(cluster);
     return true;

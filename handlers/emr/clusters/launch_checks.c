@@ -120,10 +120,19 @@ static bool check_bootstrap_scripts(const struct launch *launch)
 
 /* The checks on which groups were named come before those on routes, as they need no route. */
 static launch_checker *const checks[] = {
-    check_service_role,  check_subnets,       check_groups_exist,
-    check_group_choice,  check_service_group, check_routes,
-    check_public_access, check_key_pair,      check_service_role_permissions,
-    check_zone,          check_node_role,     check_bootstrap_scripts,
+    check_service_role,
+    check_subnets,
+    check_subnet_release,
+    check_groups_exist,
+    check_group_choice,
+    check_service_group,
+    check_routes,
+    check_public_access,
+    check_key_pair,
+    check_service_role_permissions,
+    check_zone,
+    check_node_role,
+    check_bootstrap_scripts,
 };
 
 bool launch_check(struct request *req, struct resource *cluster)

@@ -113,7 +113,8 @@ static int64_t end_of_idling(const struct request *req, const struct resource *c
     int64_t end = earliest;
 
     if (!json_bool(cluster->doc, "AutoTerminate", false)) {
-        if (!timeout || json_bool(cluster->doc, "TerminationProtected", false))
+        if (!timeout || json_bool(cluster->doc, "TerminationProtected", false) ||
+            json_int(cluster->doc, "_OtherWork", 0) > 0)
             return 0;
         end = json_time(cluster->doc, "_IdleSince", req->now) + SECONDS(timeout);
     }
@@ -140,6 +141,24 @@ void cluster_restart_idle_time(struct request *req, struct resource *cluster)
 {
     json_set_time(cluster->doc, "_IdleSince", req->now);
     cluster_carry_on(req, cluster);
+}
+
+static void count_work(struct request *req, const struct resource *work, int change)
+{
+    struct resource *cluster = resource_find(req, &cluster_kind, work->parent);
+
+    json_set_int(cluster->doc, "_OtherWork", json_int(cluster->doc, "_OtherWork", 0) + change);
+    cluster_restart_idle_time(req, cluster);
+}
+
+void cluster_work_begins(struct request *req, const struct resource *work)
+{
+    count_work(req, work, 1);
+}
+
+void cluster_work_ends(struct request *req, const struct resource *work)
+{
+    count_work(req, work, -1);
 }
 
 static void stop_idling(struct request *req, struct resource *cluster)

@@ -45,11 +45,34 @@ static struct resource *given_group(struct request *req, const struct resource *
     return site_group(req, site, json_string(cluster_ec2_attributes(cluster), parts[part].member));
 }
 
+static bool needs_default(struct request *req, const struct resource *cluster,
+                          const struct site *site, enum part part)
+{
+    return default_name(site, part) && !given_group(req, cluster, site, part);
+}
+
+cJSON *launch_group_ids(struct request *req, const struct resource *cluster,
+                        const struct site *site)
+{
+    cJSON *ids = named_group_ids(cluster);
+
+    for (enum part part = MASTER; part < PART_COUNT; part++) {
+        const struct resource *group =
+            needs_default(req, cluster, site, part)
+                ? group_named(req, site->vpc->id, default_name(site, part))
+                : NULL;
+
+        if (group && !json_contains(ids, group->id))
+            json_append_string(ids, group->id);
+    }
+    return ids;
+}
+
 bool managed_groups_are_missing(struct request *req, const struct resource *cluster,
                                 const struct site *site)
 {
     for (enum part part = MASTER; part < PART_COUNT; part++)
-        if (default_name(site, part) && !given_group(req, cluster, site, part) &&
+        if (needs_default(req, cluster, site, part) &&
             !group_named(req, site->vpc->id, default_name(site, part)))
             return true;
     return false;

@@ -5,7 +5,10 @@
 
 /* Settles on a subnet, makes the groups that were not given, and adds EMR's rules to all. */
 void managed_groups_prepare(struct request *req, struct resource *cluster);
-/* Whether that would have to create a group. */
+/* The groups that the cluster names, and those of EMR's own that exist and would fill the gaps. */
+cJSON *launch_group_ids(struct request *req, const struct resource *cluster,
+                        const struct site *site);
+/* Whether the launch would have to create a group. */
 bool managed_groups_are_missing(struct request *req, const struct resource *cluster,
                                 const struct site *site);
 

@@ -49,6 +49,15 @@ bool check_subnets(const struct launch *launch)
                      .fix = "Set subnet_id in ec2_attributes.");
 }
 
+bool check_subnet_release(const struct launch *launch)
+{
+    return launch->site->is_public || cluster_release(launch->cluster) >= RELEASE(4, 2, 0) ||
+           object_to(launch, .id = "emr-private-subnet-release",
+                     .message =
+                         INVALID_NETWORK "A private subnet needs release emr-4.2.0 or later.",
+                     .fix = "Use a later release, or a public subnet.");
+}
+
 bool check_routes(const struct launch *launch)
 {
     const struct site *site = launch->site;

@@ -8,6 +8,7 @@
 
 /* An m5.xlarge, with 4, is billed as 8 normalized hours an hour. */
 #define HOURS_PER_VCPU 2
+#define LISTED_AFTER_END DAYS(30)
 
 const struct resource_kind node_kind = {.type = "emr-instance", .id_prefix = "ci-"};
 
@@ -176,8 +177,10 @@ static bool is_any_or(const char *wanted, const struct resource *node, const cha
 static bool node_matches(struct request *req, struct resource *node, const void *context)
 {
     const struct node_filter *filter = context;
+    const cJSON *timeline = json_get(json_get(node->doc, "Status"), "Timeline");
 
-    return is_any_or(filter->group_id, node, "InstanceGroupId") &&
+    return json_time(timeline, "EndDateTime", req->now) >= req->now - LISTED_AFTER_END &&
+           is_any_or(filter->group_id, node, "InstanceGroupId") &&
            is_any_or(filter->fleet_id, node, "InstanceFleetId") &&
            is_any_or(filter->fleet_type, node, "_Role") &&
            (!json_first(filter->group_types) ||

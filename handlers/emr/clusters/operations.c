@@ -58,6 +58,7 @@ static const char *const relaxable[] = {
     "emr-key-pair-missing",
     "emr-managed-groups-all-or-none",
     "emr-private-subnet-needs-service-access-group",
+    "emr-private-subnet-release",
     "emr-public-subnet-refuses-service-access-group",
     "emr-security-group-missing",
     "emr-service-group-needs-9443",

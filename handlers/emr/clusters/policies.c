@@ -57,8 +57,17 @@ static bool check_strategy(struct request *req, const struct resource *cluster, 
                            "Advanced scaling");
 }
 
+void report_inert_scaling(struct request *req, const struct resource *cluster)
+{
+    notify(req, .id = "emr-scaling-never-acts", .level = NOTICE_INFO, .resource = cluster->id,
+           .message = "The scaling policy is checked and read back, but never resizes the cluster "
+                      "here. On AWS it does, and Terraform then plans to put instance counts back.",
+           .fix = "Add the counts that the policy governs to lifecycle.ignore_changes.");
+}
+
 bool managed_scaling_set(struct request *req, struct resource *cluster, const cJSON *policy)
 {
+    report_inert_scaling(req, cluster);
     json_set(cluster->doc, "_ManagedScalingPolicy", cJSON_Duplicate(policy, true));
     return require_release(req, cluster, release_has_policies(cluster), "Managed scaling") &&
            check_limits(req, cluster, json_get(policy, "ComputeLimits")) &&

@@ -9,5 +9,8 @@ bool auto_scaling_attach(struct request *req, const struct resource *cluster,
 /* Completes an attachment or a removal. */
 void auto_scaling_settle(struct resource *group);
 
+/* Says that a scaling policy of either sort is only kept. */
+void report_inert_scaling(struct request *req, const struct resource *cluster);
+
 bool managed_scaling_set(struct request *req, struct resource *cluster, const cJSON *policy);
 bool auto_termination_set(struct request *req, struct resource *cluster, const cJSON *policy);

@@ -86,8 +86,8 @@ struct resource *pool_new(struct request *req, const struct resource *cluster, c
     pool->parent = cluster->id;
     status_set(pool, "PROVISIONING", NULL, "");
     json_set_string(pool->doc, is_fleet(pool) ? "InstanceFleetType" : "InstanceGroupType", role);
-    EACH_TARGET(target, pool)
-    json_set_int(pool->doc, target->reached, 0);
+    EACH_TARGET (target, pool)
+        json_set_int(pool->doc, target->reached, 0);
     return pool;
 }
 
@@ -113,8 +113,8 @@ int64_t pool_size(const struct resource *pool)
 {
     int64_t size = 0;
 
-    EACH_TARGET(target, pool)
-    size += nodes_for(pool, json_int(pool->doc, target->wanted, 0));
+    EACH_TARGET (target, pool)
+        size += nodes_for(pool, json_int(pool->doc, target->wanted, 0));
     return size;
 }
 
@@ -181,8 +181,7 @@ static bool grow(struct request *req, struct resource *cluster, const struct res
     struct resource *nodes = nodes_of(req, pool);
     const struct site *site = NULL;
 
-    EACH_TARGET(target, pool)
-    {
+    EACH_TARGET (target, pool) {
         const char *market = target->market ? target->market : json_string(pool->doc, "Market");
         int64_t missing = json_int(pool->doc, target->wanted, 0) - capacity_of(nodes, target);
 
@@ -263,8 +262,8 @@ void pools_end(struct request *req, struct resource *cluster)
     EACH_RESOURCE (pool, pools_of(req, cluster)) {
         EACH_RESOURCE (node, nodes_of(req, pool))
             node_terminate(req, cluster, node);
-        EACH_TARGET(target, pool)
-        json_set_int(pool->doc, target->reached, 0);
+        EACH_TARGET (target, pool)
+            json_set_int(pool->doc, target->reached, 0);
         json_set_string(json_get(pool->doc, "Status"), "State", "TERMINATED");
         status_stamp(req, pool, "EndDateTime");
         store_save(pool);
@@ -301,19 +300,29 @@ static void finish_reconfiguring(struct resource *group)
     json_set_int(group->doc, "LastSuccessfullyAppliedConfigurationsVersion", version);
 }
 
+static bool awaits_reconfiguring(const struct resource *group)
+{
+    return !STATE_IS(group, "RECONFIGURING") &&
+           json_int(group->doc, "ConfigurationsVersion", 0) >
+               json_int(group->doc, "LastSuccessfullyAppliedConfigurationsVersion", 0);
+}
+
 void pool_settle(struct request *req, struct resource *cluster, struct resource *pool)
 {
     bool complete = grow(req, cluster, pool);
     struct resource *nodes = nodes_of(req, pool);
 
-    EACH_TARGET(target, pool)
-    {
+    EACH_TARGET (target, pool) {
         shrink(req, cluster, pool, target, nodes);
         json_set_int(pool->doc, target->reached, capacity_of(nodes, target));
     }
     move_nodes(req, nodes, "RUNNING");
-    finish_reconfiguring(pool);
     auto_scaling_settle(pool);
+    if (complete && awaits_reconfiguring(pool)) {
+        pool_begin(req, cluster, pool, "RECONFIGURING");
+        return;
+    }
+    finish_reconfiguring(pool);
     if (complete)
         status_set(pool, "RUNNING", NULL, "");
     else

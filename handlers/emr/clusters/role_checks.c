@@ -113,7 +113,7 @@ static const char *untagged_ids(const struct launch *launch, const struct resour
     struct request *req = launch->req;
     const char *ids = add_if_untagged(NULL, launch->site->subnet);
 
-    JSON_EACH (id, named_group_ids(launch->cluster))
+    JSON_EACH (id, launch_group_ids(req, launch->cluster, launch->site))
         ids = add_if_untagged(ids, site_group(req, launch->site, id->valuestring));
     if (managed_groups_are_missing(req, launch->cluster, launch->site) &&
         !iam_own_policies_mention(req, role, "ec2:CreateSecurityGroup"))

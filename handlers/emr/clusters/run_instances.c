@@ -126,12 +126,16 @@ static void advise_on_masters(struct request *req, const struct resource *cluste
     static const char *const stores[][2] = {
         {"Hive", "hive-site"}, {"Hue", "hue-ini"}, {"Oozie", "oozie-site"}};
     const cJSON *configurations = json_get(cluster->doc, "Configurations");
+    const cJSON *kerberos = json_get(cluster_security(req, cluster, "AuthenticationConfiguration"),
+                                     "KerberosConfiguration");
     const char *need = NULL;
 
     for (size_t i = 0; i < COUNT_OF(stores); i++)
         if (cluster_has_application(cluster, stores[i][0]) &&
             !json_find(configurations, "Classification", stores[i][1]))
             need = textf("an external database for %s, set in %s", stores[i][0], stores[i][1]);
+    if (text_equal(json_string(kerberos, "Provider"), "ClusterDedicatedKdc"))
+        need = "an external KDC for Kerberos";
     if (json_count(cluster_ec2_attributes(cluster), "RequestedEc2SubnetIds") == 0)
         need = "a subnet";
     if (need)

@@ -117,6 +117,11 @@ static bool read_security(struct request *req, struct resource *cluster, const c
     json_copy(kerberos, given, "Realm");
     for (size_t i = 0; i < COUNT_OF(secrets); i++)
         json_set_string(kerberos, secrets[i], json_nonempty(given, secrets[i]) ? MASK : NULL);
+    if (json_nonempty(given, "KdcAdminPassword"))
+        notify(req, .id = "emr-mask-kerberos", .level = NOTICE_INFO, .resource = cluster->id,
+               .message = "All KerberosAttributes but Realm will read back as " MASK
+                          ". Terraform keeps what it sent, but an import cannot learn them.",
+               .fix = "After an import, add kerberos_attributes to lifecycle.ignore_changes.");
     copy_nonempty(cluster, in, "AutoScalingRole");
     if (!copy_nonempty(cluster, in, "ServiceRole"))
         return fail(req, ERR_VALIDATION, "ServiceRole is required for creating cluster.");
@@ -226,6 +231,27 @@ static bool read_steps(struct request *req, struct resource *cluster, const cJSO
                      json_nonempty(in, "StepExecutionRoleArn"));
 }
 
+/* Settings that AWS accepts and then does not honour. */
+static void advise_on_settings(struct request *req, const struct resource *cluster, const cJSON *in)
+{
+    const char *action = action_ruled_out(cluster, json_get(in, "Steps"));
+
+    if (action)
+        notify(req, .id = "emr-step-failure-actions", .level = NOTICE_WARNING,
+               .resource = cluster->id,
+               .message = textf("A step has ActionOnFailure %s, but StepConcurrencyLevel is above "
+                                "1. EMR then carries on after a failed step, whatever its action.",
+                                action),
+               .fix = "Set step_concurrency_level to 1, or action_on_failure to CONTINUE.");
+    if (json_bool(cluster->doc, "TerminationProtected", false) &&
+        json_bool(cluster->doc, "AutoTerminate", false))
+        notify(req, .id = "emr-protection-does-not-stop-completion", .level = NOTICE_INFO,
+               .resource = cluster->id,
+               .message = "The cluster is protected but has no keep-alive, so it still ends when "
+                          "its steps are done. Terraform then plans to create it again.",
+               .fix = "Set keep_job_flow_alive_when_no_steps = true, if it is to stay.");
+}
+
 static bool require_within_quota(struct request *req)
 {
     return resource_count(req, &cluster_kind, .parent = LIVE_CLUSTERS) <= MAX_ACTIVE_CLUSTERS ||
@@ -256,6 +282,7 @@ bool emr_run_job_flow(struct request *req, const cJSON *in, cJSON *out)
         !require_instance_profile(req, cluster) || !require_within_quota(req))
         return false;
 
+    advise_on_settings(req, cluster, in);
     cluster_begin_launch(req, cluster);
     json_set_string(out, "JobFlowId", cluster->id);
     json_copy(out, cluster->doc, "ClusterArn");

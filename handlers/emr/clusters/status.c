@@ -2,6 +2,8 @@
 #include "handlers/emr/clusters/status.h"
 #include "handlers/emr/errors.h"
 
+#include <string.h>
+
 struct resource *emr_resource_new(struct request *req, const struct resource_kind *kind,
                                   const char *state)
 {
@@ -51,12 +53,21 @@ bool state_is_among(struct request *req, struct resource *resource, const void *
     return !json_first(states) || json_contains(states, state_of(resource));
 }
 
+bool has_emr_id_form(const char *id, const char *prefix)
+{
+    return text_starts(id, prefix) &&
+           text_made_of(id + strlen(prefix), DIGITS UPPER_CASE LOWER_CASE);
+}
+
+bool emr_open_page_at(struct request *req, const char *token, int size, struct page *page)
+{
+    return page_open(page, token, size) ||
+           fail_coded(req, "MalformedMarker", "Marker '%s' is not valid.", token);
+}
+
 bool emr_open_page(struct request *req, const cJSON *in, struct page *page)
 {
-    const char *marker = json_nonempty(in, "Marker");
-
-    return page_open(page, marker, EMR_PAGE_SIZE) ||
-           fail_coded(req, "MalformedMarker", "Marker '%s' is not valid.", marker);
+    return emr_open_page_at(req, json_nonempty(in, "Marker"), EMR_PAGE_SIZE, page);
 }
 
 bool emr_list(struct request *req, const cJSON *in, cJSON *out, const char *member,

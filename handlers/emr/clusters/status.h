@@ -22,7 +22,12 @@ void status_stamp(const struct request *req, struct resource *resource, const ch
 /* A resource_test. `states` is a JSON list; an empty one admits all. */
 bool state_is_among(struct request *req, struct resource *resource, const void *states);
 
-/* Reads Marker. */
+/* Whether `id` is `prefix` and then letters and digits. */
+bool has_emr_id_form(const char *id, const char *prefix);
+
+/* `token` is a Marker or a NextToken. */
+bool emr_open_page_at(struct request *req, const char *token, int size, struct page *page);
+/* For the lists that take a Marker and no size. */
 bool emr_open_page(struct request *req, const cJSON *in, struct page *page);
 /* Replies with a page of the documents that `query` finds and `keep` accepts. */
 bool emr_list(struct request *req, const cJSON *in, cJSON *out, const char *member,

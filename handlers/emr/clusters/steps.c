@@ -63,18 +63,17 @@ bool steps_enable_debugging(struct request *req, const struct resource *cluster)
     return false;
 }
 
-static bool require_actions_allowed(struct request *req, const struct resource *cluster,
-                                    const cJSON *configs)
+const char *action_ruled_out(const struct resource *cluster, const cJSON *configs)
 {
     if (json_int(cluster->doc, "StepConcurrencyLevel", 1) == 1)
-        return true;
+        return NULL;
     JSON_EACH (config, configs) {
         const char *action = json_string_or(config, "ActionOnFailure", "CONTINUE");
 
         if (!text_equal(action, "CONTINUE"))
-            return fail(req, ERR_VALIDATION, "Action on failure '%s' is invalid.", action);
+            return action;
     }
-    return true;
+    return NULL;
 }
 
 bool emr_add_job_flow_steps(struct request *req, const cJSON *in, cJSON *out)
@@ -82,8 +81,12 @@ bool emr_add_job_flow_steps(struct request *req, const cJSON *in, cJSON *out)
     const cJSON *configs = json_get(in, "Steps");
     struct resource *cluster =
         cluster_require_active(req, json_string(in, "JobFlowId"), AS_JOB_FLOW);
-    if (!cluster || !require_actions_allowed(req, cluster, configs))
+    if (!cluster)
         return false;
+
+    const char *action = action_ruled_out(cluster, configs);
+    if (action)
+        return fail(req, ERR_VALIDATION, "Action on failure '%s' is invalid.", action);
 
     cJSON *ids = steps_add(req, cluster, configs, json_nonempty(in, "ExecutionRoleArn"));
     if (!ids)

@@ -12,6 +12,8 @@ extern const struct resource_kind step_kind;
 /* Queues [StepConfig] and returns their ids; NULL after an error. `role_arn` may be NULL. */
 cJSON *steps_add(struct request *req, const struct resource *cluster, const cJSON *configs,
                  const char *role_arn);
+/* The first ActionOnFailure in [StepConfig] that the cluster's concurrency rules out, or NULL. */
+const char *action_ruled_out(const struct resource *cluster, const cJSON *configs);
 bool steps_enable_debugging(struct request *req, const struct resource *cluster);
 
 /* The pending and running steps, oldest first. `limit` 0: all. */

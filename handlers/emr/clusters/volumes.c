@@ -5,6 +5,7 @@
 
 #define MAX_VOLUMES 25
 #define MIN_IOPS 100
+#define MIN_CORE_VOLUME_GIB 5
 #define DEFAULT_VOLUME_GIB 32
 #define GP3_ROOT_RELEASE RELEASE(6, 15, 0)
 
@@ -92,6 +93,15 @@ bool volumes_set(struct request *req, const struct resource *cluster, cJSON *har
     if (!json_first(devices) && type->ebs_only)
         add_default_volumes(cluster, devices, type->vcpus);
     json_copy(hardware, given, "EbsOptimized");
+    return true;
+}
+
+bool require_core_volumes(struct request *req, const cJSON *hardware)
+{
+    JSON_EACH (device, json_get(hardware, "EbsBlockDevices"))
+        if (json_int(json_get(device, "VolumeSpecification"), "SizeInGB", 0) < MIN_CORE_VOLUME_GIB)
+            return fail(req, ERR_VALIDATION, "An EBS volume of a core node must be %d GB or more.",
+                        MIN_CORE_VOLUME_GIB);
     return true;
 }
 

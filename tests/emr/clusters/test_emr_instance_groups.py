@@ -214,3 +214,41 @@ def test_reconfiguring_overwrites_unless_told_to_merge(launch, cluster):
 def test_a_family_newer_than_the_table_is_taken_on_trust(aws, launch):
     assert launch(InstanceCount=1, MasterInstanceType="m9i.xlarge").state() == "WAITING"
     assert len(aws.notices("emr-instance-type-unchecked")) == 1
+
+
+@behaviour("emr-reconfigure")
+def test_a_reconfiguration_waits_for_a_resize(timed):
+    cluster = timed.ready(InstanceGroups=WITH_CORE)
+    core = {"InstanceGroupId": cluster.group("CORE")["Id"]}
+    wanted = [{"Classification": "yarn-site", "Properties": {"a": "b"}}]
+    timed.emr.modify_instance_groups(InstanceGroups=[core | {"InstanceCount": 3}])
+    timed.advance(200)
+    timed.emr.modify_instance_groups(InstanceGroups=[core | {"Configurations": wanted}])
+
+    seen = []
+    for seconds in (0, 100, 300):
+        timed.advance(seconds)
+        now = cluster.group("CORE")
+        applied = now.get("LastSuccessfullyAppliedConfigurations")
+        seen.append((now["Status"]["State"], now["RunningInstanceCount"], applied))
+    assert seen == [("RESIZING", 2, None), ("RECONFIGURING", 3, None), ("RUNNING", 3, wanted)]
+
+
+@behaviour("emr-list-page-sizes")
+def test_an_instance_is_listed_for_30_days_after_its_end(timed):
+    cluster = timed.ready(InstanceGroups=WITH_CORE)
+    change = {"InstanceGroupId": cluster.group("CORE")["Id"], "InstanceCount": 1}
+    timed.emr.modify_instance_groups(InstanceGroups=[change])
+    timed.advance(30 * 86400)
+    assert len(cluster.instances()) == 3
+    timed.advance(301)
+    assert len(cluster.instances()) == 2
+
+
+@behaviour("emr-ebs-limits")
+def test_only_core_nodes_need_volumes_of_5_gb(launch):
+    volume = {"VolumeSpecification": {"VolumeType": "gp3", "SizeInGB": 4}}
+    small = {"EbsConfiguration": {"EbsBlockDeviceConfigs": [volume]}}
+    with refused(VE, "An EBS volume of a core node must be 5 GB or more."):
+        launch(InstanceGroups=[group("MASTER"), group("CORE", **small)])
+    assert launch(InstanceGroups=[*WITH_CORE, group("TASK", **small)]).state() == "WAITING"

@@ -255,3 +255,18 @@ def test_a_private_subnet_may_have_open_groups(launch, private):
     private.allow(wide, 80, "0.0.0.0/0")
     cluster = launch(Ec2SubnetId=private.subnet, AdditionalMasterSecurityGroups=[wide])
     assert cluster.state() == "WAITING"
+
+
+@behaviour("emr-block-public-access-launch")
+def test_a_port_opened_on_emrs_own_group_fails_the_next_launch(launch, public, assert_fails):
+    master = launch(Ec2SubnetId=public.subnet).attributes()[MASTER_GROUP]
+    public.allow(master, 8888, "0.0.0.0/0")
+    notice = assert_fails(launch(Ec2SubnetId=public.subnet), "emr-block-public-access-launch")
+    assert f"[{master}]" in notice["message"]
+
+
+@behaviour("emr-feature-releases")
+def test_a_private_subnet_needs_release_4_2(launch, private, assert_fails):
+    old = {"Ec2SubnetId": private.subnet, "InstanceCount": 1, "MasterInstanceType": "m3.xlarge"}
+    assert_fails(launch(ReleaseLabel="emr-4.1.0", **old), "emr-private-subnet-release")
+    assert launch(ReleaseLabel="emr-4.2.0", **old).state() == "WAITING"
