@@ -201,6 +201,8 @@ bool s3_delete_bucket(struct request *req, const cJSON *in, cJSON *out)
              s3_versioning(bucket) ? ". You must delete all versions in the bucket." : "");
         return fail_detail(req, "BucketName", bucket->id);
     }
+    EACH_RESOURCE (upload, resource_list(req, &s3_upload_kind, .parent = bucket->id))
+        s3_discard_upload(req, upload);
     store_delete(bucket);
     return true;
 }

@@ -154,12 +154,16 @@ static const struct resource *describe(struct request *req, const cJSON *in, cJS
     return object;
 }
 
+bool s3_has_etag(const struct resource *holder, const char *etag)
+{
+    return TEXT_IS_ONE_OF(json_string(holder->doc, "ETag"), etag, textf("\"%s\"", etag));
+}
+
 bool s3_check_if_match(struct request *req, const cJSON *in, const struct resource *object)
 {
     const char *wanted = json_nonempty(in, "IfMatch");
-    const char *etag = object ? json_string(object->doc, "ETag") : NULL;
-    if (!wanted ||
-        (etag && (TEXT_IS_ONE_OF(wanted, "*", etag) || text_equal(textf("\"%s\"", wanted), etag))))
+    bool exists = object && !s3_is_delete_marker(object);
+    if (!wanted || (exists && (text_equal(wanted, "*") || s3_has_etag(object, wanted))))
         return true;
     return fail(req, ERR_PRECONDITION_FAILED);
 }

@@ -2,9 +2,11 @@
  * versioned has only versions called "null". */
 #pragma once
 
+#include <nettle/md5.h>
+
 #include "handlers/s3/buckets.h"
 
-extern const struct resource_kind s3_object_kind;
+extern const struct resource_kind s3_object_kind, s3_upload_kind, s3_part_kind;
 
 /* The version that Key and VersionId name, which is not a delete marker. */
 struct resource *s3_require_object(struct request *req, const struct resource *bucket,
@@ -22,6 +24,7 @@ struct resource *s3_new_version(struct request *req, const struct resource *buck
     "CacheControl", "ContentDisposition", "ContentEncoding", "ContentLanguage", "ContentType",     \
         "Expires", "Metadata", "WebsiteRedirectLocation"
 #define ENCRYPTION_HEADERS "ServerSideEncryption", "SSEKMSKeyId", "BucketKeyEnabled"
+#define ACL_HEADERS "ACL", "GrantFullControl", "GrantRead", "GrantReadACP", "GrantWriteACP"
 #define CHECKSUM_HEADERS                                                                           \
     "ChecksumCRC32", "ChecksumCRC32C", "ChecksumCRC64NVME", "ChecksumSHA1", "ChecksumSHA256"
 
@@ -30,3 +33,16 @@ struct resource *s3_new_version(struct request *req, const struct resource *buck
 
 /* `object` may be NULL, and then matches nothing. */
 bool s3_check_if_match(struct request *req, const cJSON *in, const struct resource *object);
+/* `etag` may lack its quotes. */
+bool s3_has_etag(const struct resource *holder, const char *etag);
+
+/* Fills `digest`, and returns it in hexadecimal. */
+const char *s3_md5(struct payload content, uint8_t digest[MD5_DIGEST_SIZE]);
+/* Stores a new object or part with its ETag and Size, if the ContentMD5 of `in` agrees. */
+bool s3_insert_with_content(struct request *req, const cJSON *in, struct resource *holder,
+                            struct payload content);
+/* Stores `content` where `in` says, with the content headers that `headers` has. */
+struct resource *s3_write_object(struct request *req, const cJSON *in, cJSON *out,
+                                 const cJSON *headers, struct payload content);
+/* Deletes a multipart upload and its parts. */
+void s3_discard_upload(struct request *req, const struct resource *upload);

@@ -67,12 +67,18 @@ static const struct operation operations[] = {
     {"DeleteObject", s3_delete_object, 0},
     {"DeleteObjects", s3_delete_objects, 0},
 
+    {"CreateMultipartUpload", s3_create_multipart_upload, 0},
+    {"UploadPart", s3_upload_part, 0},
+    {"CompleteMultipartUpload", s3_complete_multipart_upload, 0},
+    {"AbortMultipartUpload", s3_abort_multipart_upload, 0},
+
     {"ListObjects", s3_list_objects, 0},
     {"ListObjectsV2", s3_list_objects_v2, 0},
     {"ListObjectVersions", s3_list_object_versions, 0},
     {0},
 };
 
-static const struct resource_kind *const kinds[] = {&s3_bucket_kind, &s3_object_kind, NULL};
+static const struct resource_kind *const kinds[] = {&s3_bucket_kind, &s3_object_kind,
+                                                    &s3_upload_kind, &s3_part_kind, NULL};
 
 const struct family s3_family = {operations, kinds};

@@ -30,6 +30,11 @@ handler s3_get_object;
 handler s3_delete_object;
 handler s3_delete_objects;
 
+handler s3_create_multipart_upload;
+handler s3_upload_part;
+handler s3_complete_multipart_upload;
+handler s3_abort_multipart_upload;
+
 handler s3_list_objects;
 handler s3_list_objects_v2;
 handler s3_list_object_versions;

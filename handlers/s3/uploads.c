@@ -2,7 +2,6 @@
  * encryption headers are only kept and sent back. */
 #include <nettle/base16.h>
 #include <nettle/base64.h>
-#include <nettle/md5.h>
 #include <string.h>
 
 #include "handlers/s3/objects.h"
@@ -13,15 +12,24 @@ enum {
     MAX_KEY_BYTES = 1024
 };
 
-static bool set_etag(struct request *req, const cJSON *in, struct resource *object,
-                     struct payload content)
+const char *s3_md5(struct payload content, uint8_t digest[MD5_DIGEST_SIZE])
 {
-    uint8_t digest[MD5_DIGEST_SIZE];
     struct md5_ctx md5;
     md5_init(&md5);
     if (content.length > 0)
         md5_update(&md5, content.length, content.bytes);
-    md5_digest(&md5, sizeof(digest), digest);
+    md5_digest(&md5, MD5_DIGEST_SIZE, digest);
+
+    char *hex = arena_zeroed(BASE16_ENCODE_LENGTH(MD5_DIGEST_SIZE) + 1);
+    base16_encode_update(hex, MD5_DIGEST_SIZE, digest);
+    return hex;
+}
+
+bool s3_insert_with_content(struct request *req, const cJSON *in, struct resource *holder,
+                            struct payload content)
+{
+    uint8_t digest[MD5_DIGEST_SIZE];
+    const char *hex = s3_md5(content, digest);
 
     char base64[BASE64_ENCODE_RAW_LENGTH(MD5_DIGEST_SIZE) + 1] = "";
     base64_encode_raw(base64, sizeof(digest), digest);
@@ -29,9 +37,11 @@ static bool set_etag(struct request *req, const cJSON *in, struct resource *obje
         return fail(req, 400, "BadDigest",
                     "The Content-MD5 you specified did not match what we received.");
 
-    char hex[BASE16_ENCODE_LENGTH(MD5_DIGEST_SIZE) + 1] = "";
-    base16_encode_update(hex, sizeof(digest), digest);
-    json_set_string(object->doc, "ETag", textf("\"%s\"", hex));
+    json_set_string(holder->doc, "ETag", textf("\"%s\"", hex));
+    json_set_int(holder->doc, "Size", (int64_t)content.length);
+    store_insert(holder);
+    if (content.length > 0)
+        store_set_content(holder, content.bytes, content.length);
     return true;
 }
 
@@ -58,9 +68,8 @@ static bool check_preconditions(struct request *req, const cJSON *in, const stru
     return s3_check_if_match(req, in, current);
 }
 
-/* Stores `content` where `in` says, with the content headers that `headers` has. */
-static struct resource *write_object(struct request *req, const cJSON *in, cJSON *out,
-                                     const cJSON *headers, struct payload content)
+struct resource *s3_write_object(struct request *req, const cJSON *in, cJSON *out,
+                                 const cJSON *headers, struct payload content)
 {
     const char *key = json_string(in, "Key");
     const struct resource *bucket = s3_require_bucket(req, in);
@@ -72,16 +81,14 @@ static struct resource *write_object(struct request *req, const cJSON *in, cJSON
     }
 
     struct resource *object = s3_new_version(req, bucket, key);
-    if (!set_etag(req, in, object, content) || !s3_init_grants(req, in, bucket, object))
+    if (!s3_init_grants(req, in, bucket, object))
         return NULL;
-    json_set_int(object->doc, "Size", (int64_t)content.length);
     json_set_string(object->doc, "StorageClass", json_string_or(in, "StorageClass", "STANDARD"));
     json_set_string(object->doc, "ContentType", "binary/octet-stream");
     json_copy(object->doc, headers, CONTENT_HEADERS, CHECKSUM_HEADERS);
     set_encryption(in, bucket, object);
-    store_insert(object);
-    if (content.length > 0)
-        store_set_content(object, content.bytes, content.length);
+    if (!s3_insert_with_content(req, in, object, content))
+        return NULL;
 
     json_copy(out, object->doc, ENCRYPTION_HEADERS);
     if (text_equal(s3_versioning(bucket), "Enabled"))
@@ -91,7 +98,7 @@ static struct resource *write_object(struct request *req, const cJSON *in, cJSON
 
 bool s3_put_object(struct request *req, const cJSON *in, cJSON *out)
 {
-    const struct resource *object = write_object(req, in, out, in, req->body);
+    const struct resource *object = s3_write_object(req, in, out, in, req->body);
     if (!object)
         return false;
     json_copy(out, object->doc, "ETag", CHECKSUM_HEADERS);
@@ -128,7 +135,7 @@ bool s3_copy_object(struct request *req, const cJSON *in, cJSON *out)
     const cJSON *tags = store_tags_of(source);
     bool new_headers = text_equal(json_string(in, "MetadataDirective"), "REPLACE");
     const struct resource *copy =
-        write_object(req, in, out, new_headers ? in : source->doc, content);
+        s3_write_object(req, in, out, new_headers ? in : source->doc, content);
     if (!copy)
         return false;
 

@@ -5,8 +5,11 @@
 #define TEXTS(X) \
     X(ACL, "ACL") \
     X(AES256_aws_fsx_aws_backup_aws_km_18e95e4d, "AES256, aws:fsx, aws:backup, aws:kms, aws:kms:dsse") \
+    X(AbortDate, "AbortDate") \
     X(AbortIncompleteMultipartUpload, "AbortIncompleteMultipartUpload") \
     X(AbortMultipartUpload, "AbortMultipartUpload") \
+    X(AbortMultipartUploadOutput, "AbortMultipartUploadOutput") \
+    X(AbortRuleId, "AbortRuleId") \
     X(AccelerateConfiguration, "AccelerateConfiguration") \
     X(AcceptRanges, "AcceptRanges") \
     X(AccessControlList, "AccessControlList") \
@@ -40,6 +43,7 @@
     X(BucketRegion, "BucketRegion") \
     X(Buckets, "Buckets") \
     X(BypassGovernanceRetention, "BypassGovernanceRetention") \
+    X(COMPOSITE_FULL_OBJECT_7326dbbd, "COMPOSITE, FULL_OBJECT") \
     X(COPY_EXCLUDE_2d63363c, "COPY, EXCLUDE") \
     X(COPY_REPLACE_437cf500, "COPY, REPLACE") \
     X(CORSConfiguration, "CORSConfiguration") \
@@ -67,6 +71,7 @@
     X(Code, "Code") \
     X(CommonPrefixes, "CommonPrefixes") \
     X(CompleteMultipartUpload, "CompleteMultipartUpload") \
+    X(CompleteMultipartUploadResult, "CompleteMultipartUploadResult") \
     X(Condition, "Condition") \
     X(ConfirmRemoveSelfBucketAccess, "ConfirmRemoveSelfBucketAccess") \
     X(ContentDisposition, "ContentDisposition") \
@@ -240,6 +245,7 @@
     X(ID, "ID") \
     X(Id, "Id") \
     X(IfMatch, "IfMatch") \
+    X(IfMatchInitiatedTime, "IfMatchInitiatedTime") \
     X(IfMatchLastModifiedTime, "IfMatchLastModifiedTime") \
     X(IfMatchSize, "IfMatchSize") \
     X(IfModifiedSince, "IfModifiedSince") \
@@ -251,6 +257,7 @@
     X(If_Unmodified_Since_ebe8cf92, "If-Unmodified-Since") \
     X(IgnorePublicAcls, "IgnorePublicAcls") \
     X(IndexDocument, "IndexDocument") \
+    X(InitiateMultipartUploadResult, "InitiateMultipartUploadResult") \
     X(IsLatest, "IsLatest") \
     X(IsRestoreInProgress, "IsRestoreInProgress") \
     X(IsTruncated, "IsTruncated") \
@@ -296,6 +303,8 @@
     X(Minutes, "Minutes") \
     X(MissingMeta, "MissingMeta") \
     X(Mode, "Mode") \
+    X(MpuObjectSize, "MpuObjectSize") \
+    X(MultipartUpload, "MultipartUpload") \
     X(NONE_SSE_C_e7318d53, "NONE, SSE-C") \
     X(Name, "Name") \
     X(NewerNoncurrentVersions, "NewerNoncurrentVersions") \
@@ -328,9 +337,11 @@
     X(OwnershipControls, "OwnershipControls") \
     X(POST, "POST") \
     X(PUT, "PUT") \
+    X(Part, "Part") \
     X(PartNumber, "PartNumber") \
     X(PartitionDateSource, "PartitionDateSource") \
     X(PartitionedPrefix, "PartitionedPrefix") \
+    X(Parts, "Parts") \
     X(PartsCount, "PartsCount") \
     X(Payer, "Payer") \
     X(Permission, "Permission") \
@@ -455,8 +466,10 @@
     X(UpdateBucketMetadataInventoryTableConfiguration, "UpdateBucketMetadataInventoryTableConfiguration") \
     X(UpdateBucketMetadataJournalTableConfiguration, "UpdateBucketMetadataJournalTableConfiguration") \
     X(UpdateObjectEncryption, "UpdateObjectEncryption") \
+    X(UploadId, "UploadId") \
     X(UploadPart, "UploadPart") \
     X(UploadPartCopy, "UploadPartCopy") \
+    X(UploadPartOutput, "UploadPartOutput") \
     X(Value, "Value") \
     X(Version, "Version") \
     X(VersionId, "VersionId") \
@@ -551,6 +564,8 @@
     X(versioning, "versioning") \
     X(versions, "versions") \
     X(website, "website") \
+    X(x_amz_abort_date_f3c9add6, "x-amz-abort-date") \
+    X(x_amz_abort_rule_id_8df8bdf5, "x-amz-abort-rule-id") \
     X(x_amz_access_point_alias_69ebbdc3, "x-amz-access-point-alias") \
     X(x_amz_acl_f45162bc, "x-amz-acl") \
     X(x_amz_archive_status_56f6f6ea, "x-amz-archive-status") \
@@ -593,12 +608,14 @@
     X(x_amz_grant_read_d52a0d75, "x-amz-grant-read") \
     X(x_amz_grant_write_8e9f765b, "x-amz-grant-write") \
     X(x_amz_grant_write_acp_9475e403, "x-amz-grant-write-acp") \
+    X(x_amz_if_match_initiated_time_034ec81d, "x-amz-if-match-initiated-time") \
     X(x_amz_if_match_last_modified_tim_2d4478c9, "x-amz-if-match-last-modified-time") \
     X(x_amz_if_match_size_2f396be2, "x-amz-if-match-size") \
     X(x_amz_meta__618241e8, "x-amz-meta-") \
     X(x_amz_metadata_directive_a52eb7dd, "x-amz-metadata-directive") \
     X(x_amz_mfa_fe8d1320, "x-amz-mfa") \
     X(x_amz_missing_meta_e7239acb, "x-amz-missing-meta") \
+    X(x_amz_mp_object_size_ffb27cfc, "x-amz-mp-object-size") \
     X(x_amz_mp_parts_count_6ef34063, "x-amz-mp-parts-count") \
     X(x_amz_object_annotation_directiv_3b736282, "x-amz-object-annotation-directive") \
     X(x_amz_object_attributes_ed244a58, "x-amz-object-attributes") \
@@ -639,7 +656,11 @@ DEFINE_TEXTS(TEXTS);
 
 enum {
     S_none,
+    S_AbortDate,
     S_AbortIncompleteMultipartUpload,
+    S_AbortMultipartUploadOutput,
+    S_AbortMultipartUploadRequest,
+    S_AbortRuleId,
     S_AccelerateConfiguration,
     S_AcceptRanges,
     S_AccessControlPolicy,
@@ -694,6 +715,11 @@ enum {
     S_Code,
     S_CommonPrefix,
     S_CommonPrefixList,
+    S_CompleteMultipartUploadOutput,
+    S_CompleteMultipartUploadRequest,
+    S_CompletedMultipartUpload,
+    S_CompletedPart,
+    S_CompletedPartList,
     S_Condition,
     S_ConfirmRemoveSelfBucketAccess,
     S_ContentDisposition,
@@ -718,6 +744,8 @@ enum {
     S_CreateBucketConfiguration,
     S_CreateBucketOutput,
     S_CreateBucketRequest,
+    S_CreateMultipartUploadOutput,
+    S_CreateMultipartUploadRequest,
     S_CreationDate,
     S_DataRedundancy,
     S_Date,
@@ -834,6 +862,7 @@ enum {
     S_HttpRedirectCode,
     S_ID,
     S_IfMatch,
+    S_IfMatchInitiatedTime,
     S_IfMatchLastModifiedTime,
     S_IfMatchSize,
     S_IfModifiedSince,
@@ -885,6 +914,8 @@ enum {
     S_MetricsStatus,
     S_Minutes,
     S_MissingMeta,
+    S_MpuObjectSize,
+    S_MultipartUploadId,
     S_NextKeyMarker,
     S_NextMarker,
     S_NextToken,
@@ -1044,6 +1075,8 @@ enum {
     S_TransitionStorageClass,
     S_Type,
     S_URI,
+    S_UploadPartOutput,
+    S_UploadPartRequest,
     S_Value,
     S_VersionCount,
     S_VersionIdMarker,
@@ -1057,7 +1090,9 @@ enum {
 enum {
     M_none,
     M_AbortIncompleteMultipartUpload = M_none + 1,
-    M_AccelerateConfiguration = M_AbortIncompleteMultipartUpload + 1,
+    M_AbortMultipartUploadOutput = M_AbortIncompleteMultipartUpload + 1,
+    M_AbortMultipartUploadRequest = M_AbortMultipartUploadOutput + 1,
+    M_AccelerateConfiguration = M_AbortMultipartUploadRequest + 6,
     M_AccessControlPolicy = M_AccelerateConfiguration + 1,
     M_AccessControlTranslation = M_AccessControlPolicy + 2,
     M_AllowedHeaders = M_AccessControlTranslation + 1,
@@ -1075,14 +1110,21 @@ enum {
     M_ChecksumAlgorithmList = M_CORSRules + 1,
     M_CommonPrefix = M_ChecksumAlgorithmList + 1,
     M_CommonPrefixList = M_CommonPrefix + 1,
-    M_Condition = M_CommonPrefixList + 1,
+    M_CompleteMultipartUploadOutput = M_CommonPrefixList + 1,
+    M_CompleteMultipartUploadRequest = M_CompleteMultipartUploadOutput + 21,
+    M_CompletedMultipartUpload = M_CompleteMultipartUploadRequest + 23,
+    M_CompletedPart = M_CompletedMultipartUpload + 1,
+    M_CompletedPartList = M_CompletedPart + 12,
+    M_Condition = M_CompletedPartList + 1,
     M_CopyObjectOutput = M_Condition + 2,
     M_CopyObjectRequest = M_CopyObjectOutput + 11,
     M_CopyObjectResult = M_CopyObjectRequest + 47,
     M_CreateBucketConfiguration = M_CopyObjectResult + 13,
     M_CreateBucketOutput = M_CreateBucketConfiguration + 4,
     M_CreateBucketRequest = M_CreateBucketOutput + 2,
-    M_DefaultRetention = M_CreateBucketRequest + 11,
+    M_CreateMultipartUploadOutput = M_CreateBucketRequest + 11,
+    M_CreateMultipartUploadRequest = M_CreateMultipartUploadOutput + 14,
+    M_DefaultRetention = M_CreateMultipartUploadRequest + 34,
     M_Delete = M_DefaultRetention + 4,
     M_DeleteBucketCorsRequest = M_Delete + 2,
     M_DeleteBucketEncryptionRequest = M_DeleteBucketCorsRequest + 2,
@@ -1260,13 +1302,19 @@ enum {
     M_TopicConfigurationList = M_TopicConfiguration + 4,
     M_Transition = M_TopicConfigurationList + 1,
     M_TransitionList = M_Transition + 3,
-    M_VersioningConfiguration = M_TransitionList + 1,
+    M_UploadPartOutput = M_TransitionList + 1,
+    M_UploadPartRequest = M_UploadPartOutput + 17,
+    M_VersioningConfiguration = M_UploadPartRequest + 23,
     M_WebsiteConfiguration = M_VersioningConfiguration + 2,
 };
 
 static const struct shape shapes[] = {
     {SHAPE_STRUCTURE},
+    [S_AbortDate] = {SHAPE_TIMESTAMP},
     [S_AbortIncompleteMultipartUpload] = {SHAPE_STRUCTURE, 0, M_AbortIncompleteMultipartUpload, 1},
+    [S_AbortMultipartUploadOutput] = {SHAPE_STRUCTURE, 0, M_AbortMultipartUploadOutput, 1},
+    [S_AbortMultipartUploadRequest] = {SHAPE_STRUCTURE, 0, M_AbortMultipartUploadRequest, 6},
+    [S_AbortRuleId] = {SHAPE_STRING},
     [S_AccelerateConfiguration] = {SHAPE_STRUCTURE, 0, M_AccelerateConfiguration, 1},
     [S_AcceptRanges] = {SHAPE_STRING},
     [S_AccessControlPolicy] = {SHAPE_STRUCTURE, 0, M_AccessControlPolicy, 2},
@@ -1314,13 +1362,18 @@ static const struct shape shapes[] = {
     [S_ChecksumSHA1] = {SHAPE_STRING},
     [S_ChecksumSHA256] = {SHAPE_STRING},
     [S_ChecksumSHA512] = {SHAPE_STRING},
-    [S_ChecksumType] = {SHAPE_STRING},
+    [S_ChecksumType] = {SHAPE_STRING, 0, 0, 0, T(COMPOSITE_FULL_OBJECT_7326dbbd)},
     [S_ChecksumXXHASH128] = {SHAPE_STRING},
     [S_ChecksumXXHASH3] = {SHAPE_STRING},
     [S_ChecksumXXHASH64] = {SHAPE_STRING},
     [S_Code] = {SHAPE_STRING},
     [S_CommonPrefix] = {SHAPE_STRUCTURE, 0, M_CommonPrefix, 1},
     [S_CommonPrefixList] = {SHAPE_LIST, 0, M_CommonPrefixList, 1},
+    [S_CompleteMultipartUploadOutput] = {SHAPE_STRUCTURE, 0, M_CompleteMultipartUploadOutput, 21},
+    [S_CompleteMultipartUploadRequest] = {SHAPE_STRUCTURE, 0, M_CompleteMultipartUploadRequest, 23},
+    [S_CompletedMultipartUpload] = {SHAPE_STRUCTURE, 0, M_CompletedMultipartUpload, 1},
+    [S_CompletedPart] = {SHAPE_STRUCTURE, 0, M_CompletedPart, 12},
+    [S_CompletedPartList] = {SHAPE_LIST, 0, M_CompletedPartList, 1},
     [S_Condition] = {SHAPE_STRUCTURE, 0, M_Condition, 2},
     [S_ConfirmRemoveSelfBucketAccess] = {SHAPE_BOOLEAN},
     [S_ContentDisposition] = {SHAPE_STRING},
@@ -1345,6 +1398,8 @@ static const struct shape shapes[] = {
     [S_CreateBucketConfiguration] = {SHAPE_STRUCTURE, 0, M_CreateBucketConfiguration, 4},
     [S_CreateBucketOutput] = {SHAPE_STRUCTURE, 0, M_CreateBucketOutput, 2},
     [S_CreateBucketRequest] = {SHAPE_STRUCTURE, 0, M_CreateBucketRequest, 11},
+    [S_CreateMultipartUploadOutput] = {SHAPE_STRUCTURE, 0, M_CreateMultipartUploadOutput, 14},
+    [S_CreateMultipartUploadRequest] = {SHAPE_STRUCTURE, 0, M_CreateMultipartUploadRequest, 34},
     [S_CreationDate] = {SHAPE_TIMESTAMP},
     [S_DataRedundancy] = {SHAPE_STRING, 0, 0, 0, T(SingleAvailabilityZone_SingleLoc_5e293899)},
     [S_Date] = {SHAPE_TIMESTAMP, ISO_TIME},
@@ -1461,6 +1516,7 @@ static const struct shape shapes[] = {
     [S_HttpRedirectCode] = {SHAPE_STRING},
     [S_ID] = {SHAPE_STRING},
     [S_IfMatch] = {SHAPE_STRING},
+    [S_IfMatchInitiatedTime] = {SHAPE_TIMESTAMP},
     [S_IfMatchLastModifiedTime] = {SHAPE_TIMESTAMP},
     [S_IfMatchSize] = {SHAPE_LONG},
     [S_IfModifiedSince] = {SHAPE_TIMESTAMP},
@@ -1512,6 +1568,8 @@ static const struct shape shapes[] = {
     [S_MetricsStatus] = {SHAPE_STRING, 0, 0, 0, T(Enabled_Disabled_e43df940)},
     [S_Minutes] = {SHAPE_INTEGER},
     [S_MissingMeta] = {SHAPE_INTEGER},
+    [S_MpuObjectSize] = {SHAPE_LONG},
+    [S_MultipartUploadId] = {SHAPE_STRING},
     [S_NextKeyMarker] = {SHAPE_STRING},
     [S_NextMarker] = {SHAPE_STRING},
     [S_NextToken] = {SHAPE_STRING},
@@ -1671,6 +1729,8 @@ static const struct shape shapes[] = {
     [S_TransitionStorageClass] = {SHAPE_STRING, 0, 0, 0, T(GLACIER_STANDARD_IA_ONEZONE_IA_I_ce77fb40)},
     [S_Type] = {SHAPE_STRING, 0, 0, 0, T(CanonicalUser_AmazonCustomerByEm_0ae0d7bc)},
     [S_URI] = {SHAPE_STRING},
+    [S_UploadPartOutput] = {SHAPE_STRUCTURE, 0, M_UploadPartOutput, 17},
+    [S_UploadPartRequest] = {SHAPE_STRUCTURE, 0, M_UploadPartRequest, 23},
     [S_Value] = {SHAPE_STRING},
     [S_VersionCount] = {SHAPE_INTEGER},
     [S_VersionIdMarker] = {SHAPE_STRING},
@@ -1685,6 +1745,15 @@ static const struct member members[] = {
     {0},
     [M_AbortIncompleteMultipartUpload] =
     {T(DaysAfterInitiation), T(DaysAfterInitiation), 0, S_DaysAfterInitiation, IN_BODY},
+    [M_AbortMultipartUploadOutput] =
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_AbortMultipartUploadRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(UploadId), T(uploadId), 0, S_MultipartUploadId, IN_QUERY, REQUIRED},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(IfMatchInitiatedTime), T(x_amz_if_match_initiated_time_034ec81d), 0, S_IfMatchInitiatedTime, IN_HEADER},
     [M_AccelerateConfiguration] =
     {T(Status), T(Status), 0, S_BucketAccelerateStatus, IN_BODY},
     [M_AccessControlPolicy] =
@@ -1731,6 +1800,69 @@ static const struct member members[] = {
     {T(Prefix), T(Prefix), 0, S_Prefix, IN_BODY},
     [M_CommonPrefixList] =
     {T(member), T(member), 0, S_CommonPrefix, IN_BODY},
+    [M_CompleteMultipartUploadOutput] =
+    {T(Location), T(Location), 0, S_Location, IN_BODY},
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_BODY},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_BODY},
+    {T(Expiration), T(x_amz_expiration_283a6c90), 0, S_Expiration, IN_HEADER},
+    {T(ETag), T(ETag), 0, S_ETag, IN_BODY},
+    {T(ChecksumCRC32), T(ChecksumCRC32), 0, S_ChecksumCRC32, IN_BODY},
+    {T(ChecksumCRC32C), T(ChecksumCRC32C), 0, S_ChecksumCRC32C, IN_BODY},
+    {T(ChecksumCRC64NVME), T(ChecksumCRC64NVME), 0, S_ChecksumCRC64NVME, IN_BODY},
+    {T(ChecksumSHA1), T(ChecksumSHA1), 0, S_ChecksumSHA1, IN_BODY},
+    {T(ChecksumSHA256), T(ChecksumSHA256), 0, S_ChecksumSHA256, IN_BODY},
+    {T(ChecksumSHA512), T(ChecksumSHA512), 0, S_ChecksumSHA512, IN_BODY},
+    {T(ChecksumMD5), T(ChecksumMD5), 0, S_ChecksumMD5, IN_BODY},
+    {T(ChecksumXXHASH64), T(ChecksumXXHASH64), 0, S_ChecksumXXHASH64, IN_BODY},
+    {T(ChecksumXXHASH3), T(ChecksumXXHASH3), 0, S_ChecksumXXHASH3, IN_BODY},
+    {T(ChecksumXXHASH128), T(ChecksumXXHASH128), 0, S_ChecksumXXHASH128, IN_BODY},
+    {T(ChecksumType), T(ChecksumType), 0, S_ChecksumType, IN_BODY},
+    {T(ServerSideEncryption), T(x_amz_server_side_encryption_9346d203), 0, S_ServerSideEncryption, IN_HEADER},
+    {T(VersionId), T(x_amz_version_id_103ea7e6), 0, S_ObjectVersionId, IN_HEADER},
+    {T(SSEKMSKeyId), T(x_amz_server_side_encryption_aws_daee41e6), 0, S_SSEKMSKeyId, IN_HEADER},
+    {T(BucketKeyEnabled), T(x_amz_server_side_encryption_buc_8336734c), 0, S_BucketKeyEnabled, IN_HEADER},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_CompleteMultipartUploadRequest] =
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(MultipartUpload), T(CompleteMultipartUpload), 0, S_CompletedMultipartUpload, IN_PAYLOAD},
+    {T(UploadId), T(uploadId), 0, S_MultipartUploadId, IN_QUERY, REQUIRED},
+    {T(ChecksumCRC32), T(x_amz_checksum_crc32_9b77f72b), 0, S_ChecksumCRC32, IN_HEADER},
+    {T(ChecksumCRC32C), T(x_amz_checksum_crc32c_aa9e51d8), 0, S_ChecksumCRC32C, IN_HEADER},
+    {T(ChecksumCRC64NVME), T(x_amz_checksum_crc64nvme_58dc4777), 0, S_ChecksumCRC64NVME, IN_HEADER},
+    {T(ChecksumSHA1), T(x_amz_checksum_sha1_81cf9943), 0, S_ChecksumSHA1, IN_HEADER},
+    {T(ChecksumSHA256), T(x_amz_checksum_sha256_7c934d60), 0, S_ChecksumSHA256, IN_HEADER},
+    {T(ChecksumSHA512), T(x_amz_checksum_sha512_1add5af8), 0, S_ChecksumSHA512, IN_HEADER},
+    {T(ChecksumMD5), T(x_amz_checksum_md5_a8eeaa58), 0, S_ChecksumMD5, IN_HEADER},
+    {T(ChecksumXXHASH64), T(x_amz_checksum_xxhash64_3eb43d36), 0, S_ChecksumXXHASH64, IN_HEADER},
+    {T(ChecksumXXHASH3), T(x_amz_checksum_xxhash3_a54a697a), 0, S_ChecksumXXHASH3, IN_HEADER},
+    {T(ChecksumXXHASH128), T(x_amz_checksum_xxhash128_6691c7b4), 0, S_ChecksumXXHASH128, IN_HEADER},
+    {T(ChecksumType), T(x_amz_checksum_type_3e23de40), 0, S_ChecksumType, IN_HEADER},
+    {T(MpuObjectSize), T(x_amz_mp_object_size_ffb27cfc), 0, S_MpuObjectSize, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(IfMatch), T(If_Match_7d1c7484), 0, S_IfMatch, IN_HEADER},
+    {T(IfNoneMatch), T(If_None_Match_66c775a0), 0, S_IfNoneMatch, IN_HEADER},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKey), T(x_amz_server_side_encryption_cus_9d8a11d5), 0, S_SSECustomerKey, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    [M_CompletedMultipartUpload] =
+    {T(Parts), T(Part), 0, S_CompletedPartList, IN_BODY, FLATTENED},
+    [M_CompletedPart] =
+    {T(ETag), T(ETag), 0, S_ETag, IN_BODY},
+    {T(ChecksumCRC32), T(ChecksumCRC32), 0, S_ChecksumCRC32, IN_BODY},
+    {T(ChecksumCRC32C), T(ChecksumCRC32C), 0, S_ChecksumCRC32C, IN_BODY},
+    {T(ChecksumCRC64NVME), T(ChecksumCRC64NVME), 0, S_ChecksumCRC64NVME, IN_BODY},
+    {T(ChecksumSHA1), T(ChecksumSHA1), 0, S_ChecksumSHA1, IN_BODY},
+    {T(ChecksumSHA256), T(ChecksumSHA256), 0, S_ChecksumSHA256, IN_BODY},
+    {T(ChecksumSHA512), T(ChecksumSHA512), 0, S_ChecksumSHA512, IN_BODY},
+    {T(ChecksumMD5), T(ChecksumMD5), 0, S_ChecksumMD5, IN_BODY},
+    {T(ChecksumXXHASH64), T(ChecksumXXHASH64), 0, S_ChecksumXXHASH64, IN_BODY},
+    {T(ChecksumXXHASH3), T(ChecksumXXHASH3), 0, S_ChecksumXXHASH3, IN_BODY},
+    {T(ChecksumXXHASH128), T(ChecksumXXHASH128), 0, S_ChecksumXXHASH128, IN_BODY},
+    {T(PartNumber), T(PartNumber), 0, S_PartNumber, IN_BODY},
+    [M_CompletedPartList] =
+    {T(member), T(member), 0, S_CompletedPart, IN_BODY},
     [M_Condition] =
     {T(HttpErrorCodeReturnedEquals), T(HttpErrorCodeReturnedEquals), 0, S_HttpErrorCodeReturnedEquals, IN_BODY},
     {T(KeyPrefixEquals), T(KeyPrefixEquals), 0, S_KeyPrefixEquals, IN_BODY},
@@ -1828,6 +1960,56 @@ static const struct member members[] = {
     {T(ObjectLockEnabledForBucket), T(x_amz_bucket_object_lock_enabled_298139f1), 0, S_ObjectLockEnabledForBucket, IN_HEADER},
     {T(ObjectOwnership), T(x_amz_object_ownership_71490bba), 0, S_ObjectOwnership, IN_HEADER},
     {T(BucketNamespace), T(x_amz_bucket_namespace_379c0864), 0, S_BucketNamespace, IN_HEADER},
+    [M_CreateMultipartUploadOutput] =
+    {T(AbortDate), T(x_amz_abort_date_f3c9add6), 0, S_AbortDate, IN_HEADER},
+    {T(AbortRuleId), T(x_amz_abort_rule_id_8df8bdf5), 0, S_AbortRuleId, IN_HEADER},
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_BODY},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_BODY},
+    {T(UploadId), T(UploadId), 0, S_MultipartUploadId, IN_BODY},
+    {T(ServerSideEncryption), T(x_amz_server_side_encryption_9346d203), 0, S_ServerSideEncryption, IN_HEADER},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(SSEKMSKeyId), T(x_amz_server_side_encryption_aws_daee41e6), 0, S_SSEKMSKeyId, IN_HEADER},
+    {T(SSEKMSEncryptionContext), T(x_amz_server_side_encryption_con_851453d0), 0, S_SSEKMSEncryptionContext, IN_HEADER},
+    {T(BucketKeyEnabled), T(x_amz_server_side_encryption_buc_8336734c), 0, S_BucketKeyEnabled, IN_HEADER},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_checksum_algorithm_fa990c8d), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(ChecksumType), T(x_amz_checksum_type_3e23de40), 0, S_ChecksumType, IN_HEADER},
+    [M_CreateMultipartUploadRequest] =
+    {T(ACL), T(x_amz_acl_f45162bc), 0, S_ObjectCannedACL, IN_HEADER},
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(CacheControl), T(Cache_Control_7c4f56f8), 0, S_CacheControl, IN_HEADER},
+    {T(ContentDisposition), T(Content_Disposition_771bf34e), 0, S_ContentDisposition, IN_HEADER},
+    {T(ContentEncoding), T(Content_Encoding_0ae3e1d8), 0, S_ContentEncoding, IN_HEADER},
+    {T(ContentLanguage), T(Content_Language_b6706922), 0, S_ContentLanguage, IN_HEADER},
+    {T(ContentType), T(Content_Type_7aad7d85), 0, S_ContentType, IN_HEADER},
+    {T(Expires), T(Expires), 0, S_Expires, IN_HEADER},
+    {T(GrantFullControl), T(x_amz_grant_full_control_fa6d4876), 0, S_GrantFullControl, IN_HEADER},
+    {T(GrantRead), T(x_amz_grant_read_d52a0d75), 0, S_GrantRead, IN_HEADER},
+    {T(GrantReadACP), T(x_amz_grant_read_acp_e937693e), 0, S_GrantReadACP, IN_HEADER},
+    {T(GrantWriteACP), T(x_amz_grant_write_acp_9475e403), 0, S_GrantWriteACP, IN_HEADER},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(Metadata), T(x_amz_meta__618241e8), 0, S_Metadata, IN_PREFIXED_HEADERS},
+    {T(ServerSideEncryption), T(x_amz_server_side_encryption_9346d203), 0, S_ServerSideEncryption, IN_HEADER},
+    {T(StorageClass), T(x_amz_storage_class_130ec45a), 0, S_StorageClass, IN_HEADER},
+    {T(WebsiteRedirectLocation), T(x_amz_website_redirect_location_0dc296a2), 0, S_WebsiteRedirectLocation, IN_HEADER},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKey), T(x_amz_server_side_encryption_cus_9d8a11d5), 0, S_SSECustomerKey, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(SSEKMSKeyId), T(x_amz_server_side_encryption_aws_daee41e6), 0, S_SSEKMSKeyId, IN_HEADER},
+    {T(SSEKMSEncryptionContext), T(x_amz_server_side_encryption_con_851453d0), 0, S_SSEKMSEncryptionContext, IN_HEADER},
+    {T(BucketKeyEnabled), T(x_amz_server_side_encryption_buc_8336734c), 0, S_BucketKeyEnabled, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(Tagging), T(x_amz_tagging_e262c5d4), 0, S_TaggingHeader, IN_HEADER},
+    {T(ObjectLockMode), T(x_amz_object_lock_mode_6bfee9c4), 0, S_ObjectLockMode, IN_HEADER},
+    {T(ObjectLockRetainUntilDate), T(x_amz_object_lock_retain_until_d_f74ff1d8), 0, S_ObjectLockRetainUntilDate, IN_HEADER},
+    {T(ObjectLockLegalHoldStatus), T(x_amz_object_lock_legal_hold_44812925), 0, S_ObjectLockLegalHoldStatus, IN_HEADER},
+    {T(ObjectLockEventHold), T(x_amz_object_lock_event_hold_76318b39), 0, S_ObjectLockEventHold, IN_HEADER},
+    {T(ObjectLockEventHoldDurationDays), T(x_amz_object_lock_event_hold_dur_44cfc32f), 0, S_ObjectLockEventHoldDurationDays, IN_HEADER},
+    {T(ObjectLockEventHoldDurationYears), T(x_amz_object_lock_event_hold_dur_aca73a7c), 0, S_ObjectLockEventHoldDurationYears, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_checksum_algorithm_fa990c8d), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(ChecksumType), T(x_amz_checksum_type_3e23de40), 0, S_ChecksumType, IN_HEADER},
     [M_DefaultRetention] =
     {T(Mode), T(Mode), 0, S_ObjectLockRetentionMode, IN_BODY},
     {T(Days), T(Days), 0, S_Days, IN_BODY},
@@ -2738,6 +2920,48 @@ static const struct member members[] = {
     {T(StorageClass), T(StorageClass), 0, S_TransitionStorageClass, IN_BODY},
     [M_TransitionList] =
     {T(member), T(member), 0, S_Transition, IN_BODY},
+    [M_UploadPartOutput] =
+    {T(ServerSideEncryption), T(x_amz_server_side_encryption_9346d203), 0, S_ServerSideEncryption, IN_HEADER},
+    {T(ETag), T(ETag), 0, S_ETag, IN_HEADER},
+    {T(ChecksumCRC32), T(x_amz_checksum_crc32_9b77f72b), 0, S_ChecksumCRC32, IN_HEADER},
+    {T(ChecksumCRC32C), T(x_amz_checksum_crc32c_aa9e51d8), 0, S_ChecksumCRC32C, IN_HEADER},
+    {T(ChecksumCRC64NVME), T(x_amz_checksum_crc64nvme_58dc4777), 0, S_ChecksumCRC64NVME, IN_HEADER},
+    {T(ChecksumSHA1), T(x_amz_checksum_sha1_81cf9943), 0, S_ChecksumSHA1, IN_HEADER},
+    {T(ChecksumSHA256), T(x_amz_checksum_sha256_7c934d60), 0, S_ChecksumSHA256, IN_HEADER},
+    {T(ChecksumSHA512), T(x_amz_checksum_sha512_1add5af8), 0, S_ChecksumSHA512, IN_HEADER},
+    {T(ChecksumMD5), T(x_amz_checksum_md5_a8eeaa58), 0, S_ChecksumMD5, IN_HEADER},
+    {T(ChecksumXXHASH64), T(x_amz_checksum_xxhash64_3eb43d36), 0, S_ChecksumXXHASH64, IN_HEADER},
+    {T(ChecksumXXHASH3), T(x_amz_checksum_xxhash3_a54a697a), 0, S_ChecksumXXHASH3, IN_HEADER},
+    {T(ChecksumXXHASH128), T(x_amz_checksum_xxhash128_6691c7b4), 0, S_ChecksumXXHASH128, IN_HEADER},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(SSEKMSKeyId), T(x_amz_server_side_encryption_aws_daee41e6), 0, S_SSEKMSKeyId, IN_HEADER},
+    {T(BucketKeyEnabled), T(x_amz_server_side_encryption_buc_8336734c), 0, S_BucketKeyEnabled, IN_HEADER},
+    {T(RequestCharged), T(x_amz_request_charged_aacbe7cf), 0, S_RequestCharged, IN_HEADER},
+    [M_UploadPartRequest] =
+    {T(Body), T(Body), 0, S_Body, IN_PAYLOAD},
+    {T(Bucket), T(Bucket), 0, S_BucketName, IN_PATH, REQUIRED},
+    {T(ContentLength), T(Content_Length_d87452f2), 0, S_ContentLength, IN_HEADER},
+    {T(ContentMD5), T(Content_MD5_b7e43896), 0, S_ContentMD5, IN_HEADER},
+    {T(ChecksumAlgorithm), T(x_amz_sdk_checksum_algorithm_5187249f), 0, S_ChecksumAlgorithm, IN_HEADER},
+    {T(ChecksumCRC32), T(x_amz_checksum_crc32_9b77f72b), 0, S_ChecksumCRC32, IN_HEADER},
+    {T(ChecksumCRC32C), T(x_amz_checksum_crc32c_aa9e51d8), 0, S_ChecksumCRC32C, IN_HEADER},
+    {T(ChecksumCRC64NVME), T(x_amz_checksum_crc64nvme_58dc4777), 0, S_ChecksumCRC64NVME, IN_HEADER},
+    {T(ChecksumSHA1), T(x_amz_checksum_sha1_81cf9943), 0, S_ChecksumSHA1, IN_HEADER},
+    {T(ChecksumSHA256), T(x_amz_checksum_sha256_7c934d60), 0, S_ChecksumSHA256, IN_HEADER},
+    {T(ChecksumSHA512), T(x_amz_checksum_sha512_1add5af8), 0, S_ChecksumSHA512, IN_HEADER},
+    {T(ChecksumMD5), T(x_amz_checksum_md5_a8eeaa58), 0, S_ChecksumMD5, IN_HEADER},
+    {T(ChecksumXXHASH64), T(x_amz_checksum_xxhash64_3eb43d36), 0, S_ChecksumXXHASH64, IN_HEADER},
+    {T(ChecksumXXHASH3), T(x_amz_checksum_xxhash3_a54a697a), 0, S_ChecksumXXHASH3, IN_HEADER},
+    {T(ChecksumXXHASH128), T(x_amz_checksum_xxhash128_6691c7b4), 0, S_ChecksumXXHASH128, IN_HEADER},
+    {T(Key), T(Key), 0, S_ObjectKey, IN_PATH, REQUIRED},
+    {T(PartNumber), T(partNumber), 0, S_PartNumber, IN_QUERY, REQUIRED},
+    {T(UploadId), T(uploadId), 0, S_MultipartUploadId, IN_QUERY, REQUIRED},
+    {T(SSECustomerAlgorithm), T(x_amz_server_side_encryption_cus_955f13b8), 0, S_SSECustomerAlgorithm, IN_HEADER},
+    {T(SSECustomerKey), T(x_amz_server_side_encryption_cus_9d8a11d5), 0, S_SSECustomerKey, IN_HEADER},
+    {T(SSECustomerKeyMD5), T(x_amz_server_side_encryption_cus_8a44e79a), 0, S_SSECustomerKeyMD5, IN_HEADER},
+    {T(RequestPayer), T(x_amz_request_payer_8f4df359), 0, S_RequestPayer, IN_HEADER},
+    {T(ExpectedBucketOwner), T(x_amz_expected_bucket_owner_33c0011d), 0, S_AccountId, IN_HEADER},
     [M_VersioningConfiguration] =
     {T(MFADelete), T(MfaDelete), 0, S_MFADelete, IN_BODY},
     {T(Status), T(Status), 0, S_BucketVersioningStatus, IN_BODY},
@@ -2749,13 +2973,13 @@ static const struct member members[] = {
 };
 
 static const struct model_operation operations[] = {
-    {T(AbortMultipartUpload), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket_Key__5308d88a), T(uploadId)},
-    {T(CompleteMultipartUpload), 0, 0, ROUTE_ONLY, 200, T(POST), T(_Bucket_Key__5308d88a), T(uploadId)},
+    {T(AbortMultipartUpload), S_AbortMultipartUploadRequest, S_AbortMultipartUploadOutput, 0, 204, T(DELETE), T(_Bucket_Key__5308d88a), T(uploadId), 0, T(AbortMultipartUploadOutput)},
+    {T(CompleteMultipartUpload), S_CompleteMultipartUploadRequest, S_CompleteMultipartUploadOutput, 0, 200, T(POST), T(_Bucket_Key__5308d88a), T(uploadId), 0, T(CompleteMultipartUploadResult)},
     {T(CopyObject), S_CopyObjectRequest, S_CopyObjectOutput, 0, 200, T(PUT), T(_Bucket_Key__5308d88a), 0, T(x_amz_copy_source_79ad889f), T(CopyObjectOutput)},
     {T(CreateBucket), S_CreateBucketRequest, S_CreateBucketOutput, 0, 200, T(PUT), T(_Bucket__db4ee91f), 0, 0, T(CreateBucketOutput)},
     {T(CreateBucketMetadataConfiguration), 0, 0, ROUTE_ONLY, 200, T(POST), T(_Bucket__db4ee91f), T(metadataConfiguration)},
     {T(CreateBucketMetadataTableConfiguration), 0, 0, ROUTE_ONLY, 200, T(POST), T(_Bucket__db4ee91f), T(metadataTable)},
-    {T(CreateMultipartUpload), 0, 0, ROUTE_ONLY, 200, T(POST), T(_Bucket_Key__5308d88a), T(uploads)},
+    {T(CreateMultipartUpload), S_CreateMultipartUploadRequest, S_CreateMultipartUploadOutput, 0, 200, T(POST), T(_Bucket_Key__5308d88a), T(uploads), 0, T(InitiateMultipartUploadResult)},
     {T(CreateSession), 0, 0, ROUTE_ONLY, 200, T(GET), T(_Bucket__db4ee91f), T(session)},
     {T(DeleteBucket), S_DeleteBucketRequest, 0, 0, 204, T(DELETE), T(_Bucket__db4ee91f)},
     {T(DeleteBucketAnalyticsConfiguration), 0, 0, ROUTE_ONLY, 204, T(DELETE), T(_Bucket__db4ee91f), T(analytics_id_319c70b9)},
@@ -2861,7 +3085,7 @@ static const struct model_operation operations[] = {
     {T(UpdateBucketMetadataInventoryTableConfiguration), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(metadataInventoryTable)},
     {T(UpdateBucketMetadataJournalTableConfiguration), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket__db4ee91f), T(metadataJournalTable)},
     {T(UpdateObjectEncryption), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket_Key__5308d88a), T(encryption)},
-    {T(UploadPart), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket_Key__5308d88a), T(partNumber_uploadId_c3556b95)},
+    {T(UploadPart), S_UploadPartRequest, S_UploadPartOutput, 0, 200, T(PUT), T(_Bucket_Key__5308d88a), T(partNumber_uploadId_c3556b95), 0, T(UploadPartOutput)},
     {T(UploadPartCopy), 0, 0, ROUTE_ONLY, 200, T(PUT), T(_Bucket_Key__5308d88a), T(partNumber_uploadId_c3556b95), T(x_amz_copy_source_79ad889f)},
 };
 
