@@ -1,4 +1,4 @@
-# What scripts/run, scripts/test and scripts/lint share: installing what is missing, and building.
+# What the scripts in this folder share: installing what is missing, and building.
 # All of it writes to standard error, since the standard output of scripts/run is the binary's.
 # shellcheck shell=bash
 
@@ -44,14 +44,19 @@ install_build_tools() {
         libmicrohttpd-dev libxml2-dev libsqlite3-dev libcjson-dev nettle-dev libunistring-dev
 }
 
+# install_python_environment DIRECTORY REQUIREMENTS
 # The copy of the requirements inside the environment says what it was made from.
-install_python_tools() {
-    cmp -s "$root/requirements-dev.txt" "$venv/requirements-dev.txt" && return
+install_python_environment() {
+    cmp -s "$2" "$1/$(basename "$2")" && return
     install_packages python3 python3-venv
-    say "installing the Python tools into .venv"
-    python3 -m venv --clear "$venv"
-    "$venv/bin/pip" install -q --disable-pip-version-check -r "$root/requirements-dev.txt" >&2
-    cp "$root/requirements-dev.txt" "$venv/"
+    say "installing ${2#"$root"/} into $(basename "$1")"
+    python3 -m venv --clear "$1"
+    "$1/bin/pip" install -q --disable-pip-version-check -r "$2" >&2
+    cp "$2" "$1/"
+}
+
+install_python_tools() {
+    install_python_environment "$venv" "$root/requirements-dev.txt"
 }
 
 install_linters() {
