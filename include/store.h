@@ -47,6 +47,10 @@ struct tenant *store_find_tenant(const char *account, const char *region);
 struct tenant *store_add_tenant(const char *account, const char *region);
 struct tenant *store_tenant_by_key(int64_t key);
 struct tenant *store_tenants(void);
+/* Running counts, for quotas whose check must not slow down as the tenant fills. They start at 0.
+ */
+int64_t store_counter(int64_t tenant, const char *name);
+void store_add_to_counter(int64_t tenant, const char *name, int change);
 /* Forgets one account, or everything if `account` is NULL. */
 void store_reset(const char *account);
 

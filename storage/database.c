@@ -10,7 +10,8 @@
  * NORMAL loses nothing when the process is killed, and stays consistent through a power cut. */
 static const char *const HOLD_FILE = "PRAGMA locking_mode = EXCLUSIVE";
 static const char *const TUNE_FILE = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                                     "PRAGMA cache_size = -65536; BEGIN IMMEDIATE; COMMIT";
+                                     "PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 8000;"
+                                     "BEGIN IMMEDIATE; COMMIT";
 
 enum {
     HEADER_SIZE = 100,

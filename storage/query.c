@@ -15,7 +15,6 @@ enum term {
     LINKED_TO,
     LINKED_FROM,
     AFTER,
-    LIMIT,
     /* These two bind nothing. */
     NEWEST_FIRST,
     COUNTING,
@@ -79,8 +78,8 @@ static const char *sql_for(unsigned terms)
         sql = textf("%s AND %s %s ?9", sql, key, HAS(terms, NEWEST_FIRST) ? "<" : ">");
     if (HAS(terms, COUNTING))
         return sql;
-    return textf("%s ORDER BY %s%s%s", sql, key, HAS(terms, NEWEST_FIRST) ? " DESC" : "",
-                 HAS(terms, LIMIT) ? " LIMIT ?10" : "");
+    /* No LIMIT: the reader stops by itself, and a sort with a limit builds a temporary table. */
+    return textf("%s ORDER BY %s%s", sql, key, HAS(terms, NEWEST_FIRST) ? " DESC" : "");
 }
 
 static sqlite3_stmt *statement_for(unsigned terms)
@@ -111,7 +110,6 @@ sqlite3_stmt *query_statement(const struct query *query, bool counting)
         [LINKED_TO] = {.number = query->linked_to},
         [LINKED_FROM] = {.number = query->linked_from},
         [AFTER] = {.number = query->after},
-        [LIMIT] = {.number = counting ? 0 : query->limit},
     };
 
     unsigned terms = (unsigned)query->newest_first << NEWEST_FIRST | (unsigned)counting << COUNTING;

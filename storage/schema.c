@@ -9,12 +9,16 @@ static const char *const migrations[] = {
     "CREATE TABLE tenants (key INTEGER PRIMARY KEY, account TEXT NOT NULL, region TEXT NOT NULL,"
     " UNIQUE (account, region)) STRICT;"
 
+    "CREATE TABLE counters (tenant INTEGER NOT NULL, name TEXT NOT NULL, value INTEGER NOT NULL,"
+    " PRIMARY KEY (tenant, name)) STRICT, WITHOUT ROWID;"
+
     "CREATE TABLE resources (key INTEGER PRIMARY KEY, tenant INTEGER NOT NULL,"
     " type TEXT NOT NULL, id TEXT NOT NULL, name TEXT COLLATE NOCASE, parent TEXT,"
     " created INTEGER NOT NULL, due INTEGER, document TEXT NOT NULL) STRICT;"
-    "CREATE UNIQUE INDEX resources_by_id ON resources (type, id, tenant);"
+    "CREATE UNIQUE INDEX resources_by_id ON resources (id, type, tenant);"
     "CREATE INDEX resources_by_type ON resources (type, tenant);"
-    "CREATE INDEX resources_by_name ON resources (name, tenant, parent) WHERE name IS NOT NULL;"
+    "CREATE INDEX resources_by_name ON resources (name, type, tenant, parent)"
+    " WHERE name IS NOT NULL;"
     "CREATE INDEX resources_by_parent ON resources (parent, type) WHERE parent IS NOT NULL;"
     "CREATE INDEX resources_by_due ON resources (due) WHERE due IS NOT NULL;"
 
@@ -70,7 +74,9 @@ static bool fail_unreadable(sqlite3 *db, const char *what)
 
 static bool migrate(sqlite3 *db, int64_t from, int64_t to)
 {
-    const char *script = "BEGIN;";
+    /* A write copies each page that it touches, so small pages are quicker. This sets the size of
+     * a new database and leaves an old one alone. */
+    const char *script = "PRAGMA page_size = 2048; BEGIN;";
     for (int64_t format = from; format < to; format++)
         script = textf("%s%s", script, migrations[format]);
     script = textf("%s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT", script,

@@ -96,8 +96,7 @@ int64_t sql_single_int(sqlite3_stmt *statement)
 
 const char *sql_text(sqlite3_stmt *statement, int column)
 {
-    const unsigned char *text = sqlite3_column_text(statement, column);
-    return text ? arena_copy(text, (size_t)sqlite3_column_bytes(statement, column)) : NULL;
+    return arena_strdup((const char *)sqlite3_column_text(statement, column));
 }
 
 cJSON *sql_json(sqlite3_stmt *statement, int column)

@@ -1,4 +1,4 @@
-/* Tenants, forgetting them, and the values that belong to none. */
+/* Tenants, their counters, forgetting them, and the values that belong to none. */
 #include "storage/sql.h"
 
 const char *store_meta(const char *name)
@@ -61,6 +61,24 @@ struct tenant *store_add_tenant(const char *account, const char *region)
     return store_tenant_by_key(sqlite3_last_insert_rowid(database));
 }
 
+int64_t store_counter(int64_t tenant, const char *name)
+{
+    STATEMENT(select, "SELECT value FROM counters WHERE tenant = ?1 AND name = ?2");
+    sqlite3_bind_int64(select, 1, tenant);
+    sql_bind_text(select, 2, name);
+    return sql_single_int(select);
+}
+
+void store_add_to_counter(int64_t tenant, const char *name, int change)
+{
+    STATEMENT(upsert, "INSERT OR FAIL INTO counters VALUES (?1, ?2, ?3)"
+                      " ON CONFLICT DO UPDATE SET value = value + ?3");
+    sqlite3_bind_int64(upsert, 1, tenant);
+    sql_bind_text(upsert, 2, name);
+    sqlite3_bind_int(upsert, 3, change);
+    sql_run(upsert);
+}
+
 #define ITS_TENANTS "(SELECT key FROM tenants WHERE ?1 IS NULL OR account = ?1)"
 #define ITS_RESOURCES "(SELECT key FROM resources WHERE tenant IN " ITS_TENANTS ")"
 
@@ -73,6 +91,7 @@ void store_reset(const char *account)
         {"DELETE FROM links WHERE source IN " ITS_RESOURCES " OR target IN " ITS_RESOURCES},
         {"DELETE FROM rules WHERE tenant IN " ITS_TENANTS},
         {"DELETE FROM resources WHERE tenant IN " ITS_TENANTS},
+        {"DELETE FROM counters WHERE tenant IN " ITS_TENANTS},
         {"DELETE FROM tenants WHERE key IN " ITS_TENANTS},
         {"DELETE FROM meta WHERE ?1 IS NULL"},
     };

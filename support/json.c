@@ -62,7 +62,7 @@ double json_number(const cJSON *object, const char *name, double fallback)
 
 static int64_t saturate(double value)
 {
-    return (int64_t)fmax(-LARGEST_INT, fmin(LARGEST_INT, value));
+    return (int64_t)(fabs(value) <= LARGEST_INT ? value : copysign(LARGEST_INT, value));
 }
 
 int64_t json_int(const cJSON *object, const char *name, int64_t fallback)

@@ -58,7 +58,6 @@ bool text_to_int(const char *text, int64_t *value)
     return errno == 0;
 }
 
-/* FNV-1a. */
 bool is_text(const char *bytes, size_t length)
 {
     return !memchr(bytes, '\0', length) && !u8_check((const uint8_t *)bytes, length);
@@ -84,6 +83,7 @@ bool is_xml_text(const char *bytes, size_t length)
     return true;
 }
 
+/* FNV-1a. */
 uint64_t text_hash(const char *text)
 {
     uint64_t hash = 0xcbf29ce484222325U;

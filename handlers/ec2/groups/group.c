@@ -49,16 +49,23 @@ void group_set_identity(struct resource *group, const char *vpc_id, const char *
     json_set_string(group->doc, "VpcId", vpc_id);
 }
 
-struct resource *group_insert(struct request *req, const char *id, const char *vpc_id,
-                              const char *name, const char *description)
+static struct resource *group_new(struct request *req, const char *id, const char *vpc_id,
+                                  const char *name, const char *description)
 {
     struct resource *group = resource_new(req, &security_group_kind, id);
     group_set_identity(group, vpc_id, name, description);
     json_set_string(group->doc, "OwnerId", req->account);
     json_set_string(group->doc, "SecurityGroupArn",
                     regional_arn(req, "ec2", security_group_kind.type, group->id));
-    store_insert(group);
     tally_groups(req, 1);
+    return group;
+}
+
+struct resource *group_insert(struct request *req, const char *id, const char *vpc_id,
+                              const char *name, const char *description)
+{
+    struct resource *group = group_new(req, id, vpc_id, name, description);
+    store_insert(group);
     return group;
 }
 
@@ -77,15 +84,15 @@ static struct rule *all_traffic(bool egress, enum source_kind kind, const char *
 struct resource *group_create(struct request *req, const struct resource *vpc, const char *name,
                               const char *description)
 {
-    struct resource *group = group_insert(req, NULL, vpc->id, name, description);
+    struct resource *group = group_new(req, NULL, vpc->id, name, description);
     struct rule *egress = all_traffic(true, SOURCE_IPV4, ANYWHERE_IPV4);
-    rule_add(req, group, egress);
-    if (vpc_has_ipv6(vpc)) {
-        rule_add(req, group, all_traffic(true, SOURCE_IPV6, ANYWHERE_IPV6));
-    } else {
+    egress->id = new_ec2_id(rule_kind.id_prefix);
+    if (!vpc_has_ipv6(vpc))
         json_set_string(group->doc, "_FirstEgressRule", egress->id);
-        store_save(group);
-    }
+    store_insert(group);
+    rule_add(req, group, egress);
+    if (vpc_has_ipv6(vpc))
+        rule_add(req, group, all_traffic(true, SOURCE_IPV6, ANYWHERE_IPV6));
     return group;
 }
 

@@ -35,8 +35,7 @@ static const struct operation operations[] = {
 };
 
 static const struct resource_kind *const kinds[] = {&security_group_kind, &association_kind,
-                                                    &group_tally_kind,    &load_receipt_kind,
-                                                    &deleted_rule_kind,   NULL};
+                                                    &load_receipt_kind, &deleted_rule_kind, NULL};
 
 static const char *const relaxable[] = {RULE_QUOTA_ID, GROUP_QUOTA_ID, NULL};
 

@@ -11,25 +11,14 @@
 
 /* ---- Groups ---- */
 
-/* A running count, so that making a group does not take longer as the region fills. */
-const struct resource_kind group_tally_kind = {.type = "security-group-tally"};
-#define TALLY_ID "groups"
-
 void tally_groups(struct request *req, int change)
 {
-    struct resource *tally = resource_find(req, &group_tally_kind, TALLY_ID);
-    if (!tally) {
-        tally = resource_new(req, &group_tally_kind, TALLY_ID);
-        store_insert(tally);
-    }
-    json_set_int(tally->doc, "Count", json_int(tally->doc, "Count", 0) + change);
-    store_save(tally);
+    store_add_to_counter(req->tenant->key, security_group_kind.type, change);
 }
 
 bool check_group_quota(struct request *req)
 {
-    const struct resource *tally = resource_find(req, &group_tally_kind, TALLY_ID);
-    if (!tally || json_int(tally->doc, "Count", 0) < MAX_GROUPS_PER_REGION)
+    if (store_counter(req->tenant->key, security_group_kind.type) < MAX_GROUPS_PER_REGION)
         return true;
     notify(req, .id = GROUP_QUOTA_ID, .level = NOTICE_INFO, .resource = req->region,
            .explains_refusal = true,
