@@ -10,7 +10,7 @@ static void print_rules(FILE *stream, const cJSON *rules, const char *label, enu
         fprintf(stream, "    %s  %s", terminal_paint(stream, colour, textf("%-8s", label)),
                 terminal_safe(json_string(rule, "rule")));
         if (json_get(rule, "gap_ms"))
-            fprintf(stream, " (revoked for %.1f s: live traffic would have been dropped)",
+            fprintf(stream, " (revoked for %.3f s: live traffic would have been dropped)",
                     json_number(rule, "gap_ms", 0) / 1000);
         fputc('\n', stream);
     }

@@ -130,6 +130,9 @@ def test_a_directory_is_allowed(starts, case):
         "terragrunt apply",
         "./deploy",
         "sh deploy",
+        "python3 deploy.py",
+        "just apply",
+        "bash",
     ],
 )
 def test_terraform_is_found_in_a_command(starts, command):
@@ -167,6 +170,7 @@ def test_a_command_that_leaves_the_state_alone_starts(starts, command):
         "env --chdir=live terraform apply",
         "sh -c 'cd \"live\" && terraform apply'",
         "sh -c 'cd $(cat where) && terraform apply'",
+        "find live -name terraform.tfstate -execdir terraform apply ';'",
         "make -C live",
         "make apply",
         "terragrunt run --all apply",

@@ -224,6 +224,9 @@ static void visit_word(struct walk *walk, const cJSON *word, const char *previou
     if (strpbrk(text, " \t\n;&|("))
         walk_text(*walk, text);
 
+    if (text_equal(text, "-execdir"))
+        walk->unknown_directory = text;
+
     if (shell_assign(walk->variables, text)) {
         if (walk->file_root && is_terraform(walk, strchr(text, '=') + 1))
             visit_terraform(*walk, word);
@@ -283,6 +286,15 @@ static const char *found_on_path(const char *program)
     return program;
 }
 
+/* An interpreter, a task runner or an interactive shell can start Terraform unseen. */
+static bool may_start_anything(char **command)
+{
+    const char *name = program_name(command[0]);
+    return (is_shell(name) && !command[1]) || text_starts(name, "python") ||
+           TEXT_IS_ONE_OF(name, "pytest", "tox", "uv", "poetry", "go", "node", "npm", "npx", "ruby",
+                          "rake", "bundle", "just", "task", "mise", "pwsh", "fish");
+}
+
 struct survey survey_command(char **command)
 {
     struct survey survey = {.state_files = cJSON_CreateArray()};
@@ -293,5 +305,7 @@ struct survey survey_command(char **command)
             json_append_string(words, *argument);
     walk_words((struct walk){&survey, cJSON_CreateArray(), cJSON_CreateObject(), "."},
                json_first(words));
+    if (may_start_anything(command))
+        survey_invocation(&survey, &(struct invocation){".", getenv("TF_DATA_DIR")});
     return survey;
 }
