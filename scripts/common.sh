@@ -6,6 +6,8 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 venv=$root/.venv
+# shellcheck disable=SC2034 # The scripts that source this use it.
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/understudy
 
 say() {
     printf '==> %s\n' "$*" >&2
@@ -71,6 +73,13 @@ quietly() {
     output=$("$@" 2>&1 </dev/null) && return
     printf '%s\n' "$output" >&2
     return 1
+}
+
+# from_conda_forge DIRECTORY PACKAGE...
+from_conda_forge() {
+    command -v micromamba >/dev/null || return
+    rm -rf "$1"
+    quietly micromamba create -y --override-channels -c conda-forge -p "$@"
 }
 
 # configure DIRECTORY [CMAKE OPTION...]
