@@ -25,6 +25,10 @@ void notice_withdraw(struct request *req, const char *id, const char *resource);
 
 /* Whether --relax has turned the check `id` into a notice. */
 bool is_relaxed(const char *id);
+/* For a check that has failed and would refuse the call. Raises its notice, as a warning or, if the
+ * check is relaxed, as information, and returns whether it is relaxed. */
+#define is_let_through(req, ...) notice_let_through(req, (struct notice){__VA_ARGS__})
+bool notice_let_through(struct request *req, struct notice notice);
 
 /* ---- The board: notices of finished calls, in memory, with repeats folded ---- */
 

@@ -84,6 +84,15 @@ void notice_raise(struct request *req, const struct notice *notice)
     add_pending(req, &copy, false);
 }
 
+bool notice_let_through(struct request *req, struct notice notice)
+{
+    bool relaxed = is_relaxed(notice.id);
+    notice.level = relaxed ? NOTICE_INFO : NOTICE_WARNING;
+    notice.explains_refusal = true;
+    notice_raise(req, &notice);
+    return relaxed;
+}
+
 void notice_withdraw(struct request *req, const char *id, const char *resource)
 {
     add_pending(req, &(struct notice){.id = id, .resource = resource}, true);

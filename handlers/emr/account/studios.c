@@ -31,10 +31,7 @@ struct resource *require_studio(struct request *req, const cJSON *in)
 /* Explains a refusal, and makes it unless --relax names the notice. */
 static bool refuse_unless_relaxed(struct request *req, const char *refusal, struct notice notice)
 {
-    notice.explains_refusal = true;
-    notice.level = is_relaxed(notice.id) ? NOTICE_INFO : NOTICE_WARNING;
-    notice_raise(req, &notice);
-    return is_relaxed(notice.id) || fail_editors(req, "%s", refusal);
+    return notice_let_through(req, notice) || fail_editors(req, "%s", refusal);
 }
 
 bool within_studio_limit(struct request *req, const char *resource, const char *things, int count,

@@ -113,13 +113,9 @@ bool require_release(struct request *req, const struct resource *cluster, bool a
 
 bool is_past_relaxed_quota(struct request *req, const char *id, int quota, const char *of_what)
 {
-    bool relaxed = is_relaxed(id);
-
-    notify(req, .id = id, .level = relaxed ? NOTICE_INFO : NOTICE_WARNING, .resource = req->account,
-           .explains_refusal = true,
-           .message = textf("AWS's default quota is %d %s, and it refuses a request for more.",
-                            quota, of_what),
-           .fix =
-               textf("Ask for fewer; or, if the account's quota was raised, use --relax %s.", id));
-    return relaxed;
+    return is_let_through(
+        req, .id = id, .resource = req->account,
+        .message = textf("AWS's default quota is %d %s, and it refuses a request for more.", quota,
+                         of_what),
+        .fix = textf("Ask for fewer; or, if the account's quota was raised, use --relax %s.", id));
 }

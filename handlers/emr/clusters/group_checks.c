@@ -5,6 +5,7 @@
 #include "handlers/emr/clusters/managed_groups.h"
 
 #define SERVICE_PORT 9443
+#define ENDPOINT_PORT 443
 #define LAST_PORT 65535
 
 static bool check_named_group(const struct launch *launch, const char *id)
@@ -78,15 +79,29 @@ bool check_group_choice(const struct launch *launch)
            object_to_missing_service_group(launch, master);
 }
 
-static bool admits_master(const struct resource *service, const char *master)
+static bool admits(const struct resource *service, const char *source, int port)
 {
     EACH_RULE (rule, store_rules_of(service->key))
-        if (!rule->egress && text_equal(rule->source, master) &&
+        if (!rule->egress && text_equal(rule->source, source) &&
             (text_equal(rule->protocol, "-1") ||
-             (text_equal(rule->protocol, "tcp") && rule->from_port <= SERVICE_PORT &&
-              SERVICE_PORT <= rule->to_port)))
+             (text_equal(rule->protocol, "tcp") && rule->from_port <= port &&
+              port <= rule->to_port)))
             return true;
     return false;
+}
+
+/* The guide names this need, but not what AWS does when it is unmet. */
+static void advise_on_endpoint_group(const struct launch *launch, const struct resource *service)
+{
+    const char *block = json_string(launch->site->vpc->doc, "CidrBlock");
+
+    if (!admits(service, block, ENDPOINT_PORT))
+        notify(launch->req, .id = "emr-service-interface", .level = NOTICE_INFO,
+               .resource = service->id,
+               .message = "From release 8 the service access group guards a VPC endpoint, and "
+                          "EMR's guide wants it to admit the VPC on TCP 443. This one has no such "
+                          "rule. The cluster launches here, but may not on AWS.",
+               .fix = textf("Give %s an ingress rule for TCP 443 from %s.", service->id, block));
 }
 
 bool check_service_group(const struct launch *launch)
@@ -96,8 +111,13 @@ bool check_service_group(const struct launch *launch)
     const struct resource *service =
         site_group(launch->req, launch->site, json_string(launch->attributes, SERVICE_GROUP));
 
-    if (!master || !service || launch->site->is_public || release < RELEASE(5, 30, 0) ||
-        release >= RELEASE(8, 0, 0) || admits_master(service, master))
+    if (!master || !service || launch->site->is_public || release < RELEASE(5, 30, 0))
+        return true;
+    if (release >= RELEASE(8, 0, 0)) {
+        advise_on_endpoint_group(launch, service);
+        return true;
+    }
+    if (admits(service, master, SERVICE_PORT))
         return true;
     return object_to(launch, .id = "emr-service-group-needs-9443",
                      .message = "ServiceAccessSecurityGroup is missing ingress rule from "

@@ -32,19 +32,16 @@ static bool is_assumed_default(struct request *req, const char *given, const cha
 }
 
 /* Raises the notice of a check that RunJobFlow makes itself. True if it is relaxed. */
-static bool is_let_through(struct request *req, const char *id, const char *profile,
-                           const char *problem)
+static bool is_profile_let_through(struct request *req, const char *id, const char *profile,
+                                   const char *problem)
 {
-    bool relaxed = is_relaxed(id);
-
-    notify(req, .id = id, .level = relaxed ? NOTICE_INFO : NOTICE_WARNING, .resource = profile,
-           .explains_refusal = true,
-           .message = textf("JobFlowRole %s %s, so AWS refuses RunJobFlow. Terraform retries for "
-                            "some time, and then fails.",
-                            profile, problem),
-           .fix = "Create an instance profile that holds the nodes' role, and give the profile, "
-                  "not the role, as instance_profile.");
-    return relaxed;
+    return is_let_through(
+        req, .id = id, .resource = profile,
+        .message = textf("JobFlowRole %s %s, so AWS refuses RunJobFlow. Terraform retries for "
+                         "some time, and then fails.",
+                         profile, problem),
+        .fix = "Create an instance profile that holds the nodes' role, and give the profile, "
+               "not the role, as instance_profile.");
 }
 
 bool require_instance_profile(struct request *req, const struct resource *cluster)
@@ -52,13 +49,17 @@ bool require_instance_profile(struct request *req, const struct resource *cluste
     const char *given = json_string(cluster_ec2_attributes(cluster), "IamInstanceProfile");
     const struct resource *profile = iam_find_instance_profile(req, given);
 
+    /* The provider retries both refusals, so one that a later try overcomes must not stay. */
+    notice_withdraw(req, "emr-instance-profile-invalid", given);
+    notice_withdraw(req, "emr-instance-profile-unauthorized", given);
     if (!profile)
         return is_assumed_default(req, given, "instance-profile", DEFAULT_PROFILE) ||
-               is_let_through(req, "emr-instance-profile-invalid", given,
-                              "names no instance profile") ||
+               is_profile_let_through(req, "emr-instance-profile-invalid", given,
+                                      "names no instance profile") ||
                fail(req, ERR_VALIDATION, "Invalid InstanceProfile: %s.", given);
     return iam_role_of_profile(req, profile) ||
-           is_let_through(req, "emr-instance-profile-unauthorized", given, "holds no role") ||
+           is_profile_let_through(req, "emr-instance-profile-unauthorized", given,
+                                  "holds no role") ||
            fail(req, 400, "AccessDeniedException", "Failed to authorize instance profile %s",
                 json_string(profile->doc, "Arn"));
 }

@@ -132,3 +132,13 @@ def test_a_script_must_be_in_its_bucket(aws, s3, launch):
 def test_buckets_that_were_not_made_here_are_not_looked_into(launch):
     actions = [script("s3://elasticmapreduce/bootstrap-actions/run-if")]
     assert launch(BootstrapActions=actions, LogUri="s3n://elsewhere/logs/").state() == "WAITING"
+
+
+@behaviour("emr-instance-profile-invalid")
+def test_a_retry_that_passes_takes_the_warning_back(aws, iam, launch):
+    with refused(VE, "Invalid InstanceProfile: late."):
+        launch(JobFlowRole="late")
+    assert len(aws.notices("emr-instance-profile-invalid")) == 1
+    create_profile(iam, "late")
+    assert launch(JobFlowRole="late").state() == "WAITING"
+    assert aws.notices("emr-instance-profile-invalid") == []
