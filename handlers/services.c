@@ -6,7 +6,7 @@
 
 extern const struct family groups_family, network_family, compute_family, ec2_tags_family,
     clusters_family, emr_account_family, iam_family, sts_family, s3_family, s3control_family,
-    kms_family, quotas_family;
+    kms_family, quotas_family, ssoadmin_family, identitystore_family;
 
 #define FAMILIES(...) ((const struct family *const[]){__VA_ARGS__, NULL})
 
@@ -33,6 +33,8 @@ const struct service *const services[] = {
     &(const struct service){"s3control", FAMILIES(&s3control_family)},
     &(const struct service){"kms", FAMILIES(&kms_family)},
     &(const struct service){"service-quotas", FAMILIES(&quotas_family)},
+    &(const struct service){"sso-admin", FAMILIES(&ssoadmin_family)},
+    &(const struct service){"identitystore", FAMILIES(&identitystore_family)},
     NULL,
 };
 

@@ -27,6 +27,9 @@ OPEN_INTEGERS = {
     "emr": {"InstanceFleetModifyConfig": ("TargetOnDemandCapacity", "TargetSpotCapacity")},
 }
 
+# Members that the model lets be any JSON, though only text can match: service, shape, member.
+TEXT_DOCUMENTS = {"identitystore": {"UniqueAttribute": "AttributeValue"}}
+
 # EC2 sends <return>true</return> for these, and for every operation without an output.
 RETURNS_TRUE = ("CreateSecurityGroup",)
 

@@ -39,6 +39,8 @@ SERVICES = (
     Service("s3control", "S3 Control", "s3control"),
     Service("kms", "KMS", "kms"),
     Service("service-quotas", "Service Quotas", "quotas"),
+    Service("sso-admin", "SSO Admin", "ssoadmin"),
+    Service("identitystore", "Identity Store", "identitystore"),
 )
 
 
@@ -68,6 +70,8 @@ def load_model(service: Service) -> Json:
     for shape, names in quirks.OPEN_INTEGERS.get(service.name, {}).items():
         for name in names:
             shapes[shape]["members"][name]["shape"] = "Integer"
+    for shape, name in quirks.TEXT_DOCUMENTS.get(service.name, {}).items():
+        shapes[shape]["members"][name]["shape"] = "SensitiveStringType"
     if service.name == "ec2":
         quirks.add_return_members(model)
     return model

@@ -34,7 +34,8 @@ static void remember(struct redaction *redaction, const char *text)
 /* ---- Names ---- */
 
 /* Sought in a name's letters, so that `access.key`, `ACCESS_KEY` and `AccessKey` are one. They
- * cover every member that the API models mark as sensitive. */
+ * cover every member that the API models mark as sensitive, but for Identity Store's, which are
+ * names and addresses. */
 static const char *const secret_words[] = {
     "passw",       "passphrase",     "pwd",           "secret",      "token",
     "credential",  "authorization",  "bearer",        "accesskey",   "apikey",

@@ -4,9 +4,9 @@
 #include <string.h>
 
 const struct model *const models[] = {
-    &ec2_model, &emr_model,       &iam_model, &sts_model,
-    &s3_model,  &s3control_model, &kms_model, &service_quotas_model,
-    NULL,
+    &ec2_model,       &emr_model,           &iam_model, &sts_model,
+    &s3_model,        &s3control_model,     &kms_model, &service_quotas_model,
+    &sso_admin_model, &identitystore_model, NULL,
 };
 
 const struct model_operation *model_operation(const struct model *model, const char *name)

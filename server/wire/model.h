@@ -110,7 +110,7 @@ struct model {
 };
 
 extern const struct model ec2_model, emr_model, iam_model, sts_model, s3_model, s3control_model,
-    kms_model, service_quotas_model;
+    kms_model, service_quotas_model, sso_admin_model, identitystore_model;
 extern const struct model *const models[]; /* Ends with NULL. */
 
 static inline const char *model_text(const struct model *model, text_ref text)

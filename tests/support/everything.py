@@ -166,6 +166,25 @@ def add_storage(caller):
     caller.service_quotas("GetServiceQuota", ServiceCode="vpc", QuotaCode="L-0EA8095F")
 
 
+def add_identities(caller):
+    [instance] = caller.sso_admin("ListInstances")["Instances"]
+    store = {"IdentityStoreId": instance["IdentityStoreId"]}
+    caller.sso_admin("DescribeInstance", InstanceArn=instance["InstanceArn"])
+    person = {
+        "UserName": "ana",
+        "DisplayName": "Ana",
+        "Name": {"GivenName": "A", "FamilyName": "B"},
+    }
+    caller.identitystore("CreateUser", **store, **person)
+    caller.identitystore("CreateGroup", **store, DisplayName="analysts")
+    for operation, path, name in (
+        ("GetUserId", "userName", "ana"),
+        ("GetGroupId", "displayName", "analysts"),
+    ):
+        unique = {"UniqueAttribute": {"AttributePath": path, "AttributeValue": name}}
+        caller.identitystore(operation, **store, AlternateIdentifier=unique)
+
+
 def add_clusters(emr, subnet, advance):
     def launch(**changes):
         return emr("RunJobFlow", **launch_request(Ec2SubnetId=subnet, **changes))
@@ -265,5 +284,6 @@ def populate(server, caller):
     add_storage(caller)
     grouped, fleets, sessions = add_clusters(caller.emr, subnet, server.advance)
     add_scaling(caller.emr, grouped["JobFlowId"], fleets)
+    add_identities(caller)
     add_studios(caller.emr, role, vpc, subnet, security_group)
     add_cluster_work(caller.emr, role, grouped, sessions)

@@ -14,6 +14,7 @@ from support.model_check import faults_in_reply
 from support.server import REGION
 
 SERVICES = ("ec2", "emr", "iam", "sts", "s3", "s3control", "kms", "service-quotas")
+SERVICES += ("sso-admin", "identitystore")
 
 
 @cache

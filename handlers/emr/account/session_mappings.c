@@ -1,10 +1,12 @@
-/* Who may use a studio. There is no Identity Store here, so any well-formed identity exists: a
- * name is given an id that never changes, and an id serves as its own name. */
+/* Who may use a studio. Identities come from the account's identity store. While that is empty,
+ * they are taken to have been made elsewhere, and any well-formed one exists: a name is given an id
+ * that never changes, and an id serves as its own name. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "handlers/emr/account/operations.h"
 #include "handlers/emr/account/studios.h"
+#include "handlers/identitystore/identitystore.h"
 
 #define UUID_FORM "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
 
@@ -21,6 +23,7 @@ struct identity {
     const char *type;
     const char *id;
     const char *name;
+    bool in_store;
     struct resource *mapping; /* NULL if it has none in the studio. */
 };
 
@@ -57,6 +60,36 @@ static bool has_type(struct request *req, struct resource *mapping, const void *
     return !type || text_equal(json_string(mapping->doc, "IdentityType"), type);
 }
 
+static bool complete_from_store(struct request *req, struct identity *identity)
+{
+    const struct resource_kind *kind =
+        text_equal(identity->type, "GROUP") ? &identity_group_kind : &identity_user_kind;
+    const struct resource *found = identity->id ? resource_find(req, kind, identity->id)
+                                                : identity_named(req, kind, identity->name);
+    if (!found)
+        return false;
+    identity->id = found->id;
+    identity->name = found->name;
+    return true;
+}
+
+/* A mapping outlives its identity, so that it can still be read and deleted by name. */
+static const char *id_outside_store(struct request *req, const struct identity *identity)
+{
+    EACH_RESOURCE (mapping, resource_list(req, &session_mapping_kind, .name = identity->name,
+                                          .parent = identity->studio->id))
+        if (has_type(req, mapping, identity->type))
+            return json_string(mapping->doc, "IdentityId");
+    return is_identity_id(identity->name) ? identity->name : id_for_name(req, identity);
+}
+
+static bool is_valid(struct request *req, const struct identity *identity)
+{
+    if (identity->mapping)
+        return has_type(req, identity->mapping, identity->type);
+    return identity->in_store || (is_identity_id(identity->id) && identity_store_is_empty(req));
+}
+
 static bool read_identity(struct request *req, const cJSON *in, struct identity *identity)
 {
     *identity =
@@ -67,16 +100,15 @@ static bool read_identity(struct request *req, const cJSON *in, struct identity 
     if (!identity->id == !identity->name)
         return fail_editors(req, "Either IdentityName or IdentityId must be specified and only one "
                                  "of them must be specified.");
+    const char *given = identity->id ? "IdentityId" : "IdentityName";
+    identity->in_store = complete_from_store(req, identity);
     if (!identity->id)
-        identity->id = is_identity_id(identity->name) ? identity->name : id_for_name(req, identity);
+        identity->id = id_outside_store(req, identity);
     if (!identity->name)
         identity->name = identity->id;
 
     identity->mapping = resource_find(req, &session_mapping_kind, mapping_id(identity));
-    if (!is_identity_id(identity->id) ||
-        (identity->mapping && !has_type(req, identity->mapping, identity->type)))
-        return fail_editors(req, "IdentityId is invalid.");
-    return true;
+    return is_valid(req, identity) || fail_editors(req, "%s is invalid.", given);
 }
 
 static struct resource *require_mapping(struct request *req, const cJSON *in)
@@ -112,11 +144,13 @@ static bool has_room_for(struct request *req, const struct identity *identity)
 
 static void notice_of_new_mapping(struct request *req, const struct identity *identity)
 {
-    notify(req, .id = "emr-mapping-identity-unchecked", .resource = identity->studio->id,
-           .message = textf("%s %s was mapped without being looked up, since understudy has no "
-                            "Identity Store. AWS refuses an identity that does not exist.",
-                            identity->type, identity->name),
-           .fix = "Check that it exists in IAM Identity Center.");
+    if (!identity->in_store)
+        notify(req, .id = "emr-mapping-identity-unchecked", .resource = identity->studio->id,
+               .message =
+                   textf("%s %s was mapped without being looked up, since the account's "
+                         "identity store is empty. AWS refuses an identity that does not exist.",
+                         identity->type, identity->name),
+               .fix = "Check that it exists in IAM Identity Center, or create it here first.");
     if (!text_equal(json_string(identity->studio->doc, "AuthMode"), "SSO"))
         notify(req, .id = "emr-mapping-needs-sso", .level = NOTICE_WARNING,
                .resource = identity->studio->id,
@@ -139,6 +173,7 @@ bool emr_create_studio_session_mapping(struct request *req, const cJSON *in, cJS
     if (!has_room_for(req, &identity))
         return false;
 
+    mapping->name = identity.name;
     mapping->parent = identity.studio->id;
     json_copy(mapping->doc, in, "StudioId", "IdentityType");
     json_set_string(mapping->doc, "IdentityId", identity.id);

@@ -3,6 +3,7 @@ import uuid
 import pytest
 
 from support.emr_account import relayed
+from support.identities import IdentityStore
 
 READ = "arn:aws:iam::aws:policy/ReadOnlyAccess"
 VIEW = "arn:aws:iam::aws:policy/job-function/ViewOnlyAccess"
@@ -156,3 +157,43 @@ def test_a_mapping_on_an_iam_studio_gets_a_warning(aws, emr, wanted_studio):
     assert mappings.ids() == []
     mappings.create(USER)
     assert aws.notices("emr-mapping-needs-sso")[0]["level"] == "warning"
+
+
+@pytest.mark.behaviour("emr-mapping-identity-store")
+@pytest.mark.parametrize("type", ["USER", "GROUP"])
+@pytest.mark.parametrize("given", ["IdentityId", "IdentityName"])
+def test_the_store_supplies_the_other_of_name_and_id(aws, mappings, type, given):
+    name = "分析-équipe-🙂"
+    both = {"IdentityName": name, "IdentityId": IdentityStore(aws).add(type, name)}
+    mappings.create({"IdentityType": type, given: both[given]})
+    for key, value in both.items():
+        assert both.items() <= mappings.get({"IdentityType": type, key: value}).items()
+    assert not aws.notices("emr-mapping-identity-unchecked")
+
+
+@pytest.mark.behaviour("emr-mapping-identity-invalid", "emr-mapping-empty-store")
+@pytest.mark.parametrize(("type", "other_type"), [("USER", "GROUP"), ("GROUP", "USER")])
+def test_once_the_store_has_anybody_others_are_refused(aws, mappings, type, other_type):
+    known = IdentityStore(aws).add(type, "ana")
+    for wrong in (new_identity(type), {"IdentityType": other_type, "IdentityId": known}):
+        with relayed("IdentityId is invalid."):
+            mappings.create(wrong)
+    with relayed("IdentityName is invalid."):
+        mappings.create({"IdentityType": other_type, "IdentityName": "ana"})
+    with relayed("Studio session mapping does not exist."):
+        mappings.update({"IdentityType": type, "IdentityName": "ana"})
+    assert mappings.ids() == []
+
+
+@pytest.mark.behaviour("emr-mapping-empty-store")
+def test_a_mapping_whose_identity_is_not_in_the_store_can_be_deleted(aws, mappings):
+    mappings.create(USER)
+    store = IdentityStore(aws)
+    store.add("USER", "ana")
+    group = store.add("GROUP", GROUP["IdentityName"])
+    mappings.create(GROUP)
+    store.delete_group(GroupId=group)
+    assert mappings.get(GROUP)["IdentityId"] == group
+    mappings.delete(GROUP)
+    mappings.delete(USER)
+    assert mappings.ids() == []

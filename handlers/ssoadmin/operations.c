@@ -1,0 +1,10 @@
+/* The operations of SSO Admin that we answer. */
+#include "handlers/ssoadmin/operations.h"
+
+static const struct operation operations[] = {
+    {"ListInstances", ssoadmin_list_instances, 0},
+    {"DescribeInstance", ssoadmin_describe_instance, 0},
+    {0},
+};
+
+const struct family ssoadmin_family = {operations};
