@@ -10,8 +10,13 @@
  * NORMAL loses nothing when the process is killed, and stays consistent through a power cut. */
 static const char *const HOLD_FILE = "PRAGMA locking_mode = EXCLUSIVE";
 static const char *const TUNE_FILE = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                                     "PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 8000;"
-                                     "BEGIN IMMEDIATE; COMMIT";
+                                     "PRAGMA wal_autocheckpoint = 8000; BEGIN IMMEDIATE; COMMIT";
+/* A commit that has rebalanced a tree walks SQLite's whole page cache, so a large cache would make
+ * writes slow down as the state grows. */
+static const char *const TUNE_ANY = "PRAGMA cache_size = 500; PRAGMA temp_store = MEMORY";
+
+/* Just under the most that SQLite allocates at once. */
+static const sqlite3_int64 MAX_BYTES_IN_MEMORY = 2000LL << 20;
 
 enum {
     HEADER_SIZE = 100,
@@ -20,6 +25,8 @@ enum {
     APPLICATION_ID_AT = 68,
     WITHOUT_WAL = 1,
 };
+
+#define OWNED_BY_SQLITE (SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE)
 
 static bool run(const char *sql, const char *what)
 {
@@ -60,11 +67,15 @@ static bool open_file(const char *path)
     return true;
 }
 
+/* An image, since a plain ":memory:" database keeps all its pages in the cache: see TUNE_ANY. */
 static bool open_memory(void)
 {
-    if (sqlite3_open(":memory:", &database) != SQLITE_OK)
+    sqlite3_int64 limit = MAX_BYTES_IN_MEMORY;
+    if (sqlite3_open(":memory:", &database) != SQLITE_OK ||
+        sqlite3_deserialize(database, "main", NULL, 0, 0, OWNED_BY_SQLITE) != SQLITE_OK ||
+        sqlite3_file_control(database, "main", SQLITE_FCNTL_SIZE_LIMIT, &limit) != SQLITE_OK)
         return store_fail("cannot open a database in memory");
-    return schema_prepare(database, "the database");
+    return run(HOLD_FILE, "the database") && schema_prepare(database, "the database");
 }
 
 bool store_open(const char *path)
@@ -73,8 +84,7 @@ bool store_open(const char *path)
     sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
-    if ((path ? open_file(path) : open_memory()) &&
-        run("PRAGMA temp_store = MEMORY", "the database") && sql_resume())
+    if ((path ? open_file(path) : open_memory()) && run(TUNE_ANY, "the database") && sql_resume())
         return true;
     store_close();
     return false;
@@ -112,8 +122,7 @@ static bool copy_database(sqlite3 *to, sqlite3 *from)
     sqlite3_backup *backup = sqlite3_backup_init(to, "main", from, "main");
     int result = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to);
     sqlite3_backup_finish(backup);
-    return result == SQLITE_DONE ||
-           store_fail("%s", sqlite3_errstr(result));
+    return result == SQLITE_DONE || store_fail("%s", sqlite3_errstr(result));
 }
 
 static bool open_image(sqlite3 **db, const void *bytes, size_t length)
@@ -126,7 +135,7 @@ static bool open_image(sqlite3 **db, const void *bytes, size_t length)
     made_standalone(memcpy(image, bytes, length));
     sqlite3_db_config(*db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_deserialize(*db, "main", image, (sqlite3_int64)length, (sqlite3_int64)length,
-                        SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE);
+                        OWNED_BY_SQLITE);
     return schema_is_ours(*db, "the snapshot") && schema_prepare(*db, "the snapshot") &&
            schema_verify_rows(*db, "the snapshot");
 }
@@ -139,7 +148,8 @@ enum store_outcome store_restore(const void *bytes, size_t length)
     if (open_image(&snapshot, bytes, length_before_seal(bytes, length)) &&
         seal_holds(bytes, length)) {
         sql_finalize_all();
-        outcome = copy_database(database, snapshot) && sql_resume() ? STORE_COMMITTED : STORE_FAILED;
+        outcome =
+            copy_database(database, snapshot) && sql_resume() ? STORE_COMMITTED : STORE_FAILED;
     }
     sqlite3_close(snapshot);
     return outcome;
