@@ -50,7 +50,7 @@ const struct operation *service_operation(const struct service *service, const c
 {
     for (const struct family *const *family = service->families; *family; family++)
         for (const struct operation *row = (*family)->operations; row->name; row++)
-            if (row->name[0] == name[0] && strcmp(row->name, name) == 0)
+            if (is_same_name(row->name, name))
                 return row;
     return NULL;
 }

@@ -1,9 +1,16 @@
-/* Small predicates on strings. All of them take NULL for "absent". */
+/* Small predicates on strings. Those named text_* take NULL for "absent". */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+
+/* For seeking one name among many: most differ at once, and literals are often the same object. */
+static inline bool is_same_name(const char *a, const char *b)
+{
+    return a == b || (a[0] == b[0] && (!a[0] || (a[1] == b[1] && strcmp(a, b) == 0)));
+}
 
 /* Two absent strings are equal. */
 bool text_equal(const char *a, const char *b);

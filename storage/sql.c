@@ -137,6 +137,7 @@ static bool restart_keys(void *unused)
 bool sql_resume(void)
 {
     sql_forget_due_times();
+    sql_forget_last_tenant();
     return store_transaction(restart_keys, NULL) == STORE_COMMITTED;
 }
 
@@ -169,7 +170,9 @@ enum store_outcome store_transaction(bool (*work)(void *context), void *context)
     in_transaction = true;
     enum store_outcome outcome = attempt(work, context);
     in_transaction = false;
-    if (outcome != STORE_COMMITTED)
+    if (outcome != STORE_COMMITTED) {
         last_key = last_key_before;
+        sql_forget_last_tenant();
+    }
     return outcome;
 }

@@ -34,6 +34,7 @@ _Noreturn void sql_abandon(const char *reason);
 int64_t sql_next_key(void);
 void sql_restart_keys(void);
 void sql_forget_due_times(void);
+void sql_forget_last_tenant(void);
 
 /* Bound and ready; it selects whole resources, or their count. */
 sqlite3_stmt *query_statement(const struct query *query, bool counting);

@@ -1,5 +1,6 @@
 /* Tenants, their counters, forgetting them, and the values that belong to none. */
 #include "storage/sql.h"
+#include "text.h"
 
 const char *store_meta(const char *name)
 {
@@ -31,12 +32,36 @@ static struct tenant *read_tenants(sqlite3_stmt *select)
     return first;
 }
 
+/* Every call asks for its tenant, and it is nearly always the same as the last call's. */
+static struct {
+    int64_t key; /* 0 for none. */
+    char account[16];
+    char region[32];
+} last_found;
+
+void sql_forget_last_tenant(void)
+{
+    last_found.key = 0;
+}
+
 struct tenant *store_find_tenant(const char *account, const char *region)
 {
+    if (last_found.key && text_equal(account, last_found.account) &&
+        text_equal(region, last_found.region)) {
+        struct tenant *same = arena_alloc(sizeof *same);
+        *same = (struct tenant){last_found.key, arena_strdup(account), arena_strdup(region)};
+        return same;
+    }
     STATEMENT(select, "SELECT * FROM tenants WHERE account = ?1 AND region = ?2");
     sql_bind_text(select, 1, account);
     sql_bind_text(select, 2, region);
-    return read_tenants(select);
+    struct tenant *found = read_tenants(select);
+    if (found && memccpy(last_found.account, account, '\0', sizeof last_found.account) &&
+        memccpy(last_found.region, region, '\0', sizeof last_found.region))
+        last_found.key = found->key;
+    else if (found)
+        sql_forget_last_tenant();
+    return found;
 }
 
 struct tenant *store_tenant_by_key(int64_t key)
@@ -100,6 +125,7 @@ void store_reset(const char *account)
         sql_bind_text(deletion, 1, account);
         sql_run(deletion);
     }
+    sql_forget_last_tenant();
     if (!account)
         sql_restart_keys();
 }

@@ -18,7 +18,7 @@ static const double LARGEST_INT = 9007199254740992.0;
 static cJSON *member_named(const cJSON *object, const char *name)
 {
     JSON_EACH (member, object)
-        if (member->string && member->string[0] == name[0] && strcmp(member->string, name) == 0)
+        if (member->string && is_same_name(member->string, name))
             return member;
     return NULL;
 }

@@ -55,9 +55,10 @@ static char *with_check_characters(const char *start, bool hex)
 {
     const char *alphabet = hex ? LOWER_HEX : UPPER_CASE;
     uint64_t state = text_hash(start);
-    char *id = textf("%s%*s", start, CHECK_CHARACTERS, "");
-    for (char *check = id + strlen(start); *check; check++)
-        *check = alphabet[draw(&state) % strlen(alphabet)];
+    char *id = arena_zeroed(strlen(start) + CHECK_CHARACTERS + 1);
+    char *check = stpcpy(id, start);
+    for (int i = 0; i < CHECK_CHARACTERS; i++)
+        check[i] = alphabet[draw(&state) % strlen(alphabet)];
     return id;
 }
 

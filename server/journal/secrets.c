@@ -55,7 +55,7 @@ static bool starts_secret_word(const char *letters)
     if (!openings[letters[0] - 'a'][letters[1] - 'a'])
         return false;
     for (size_t i = 0; i < COUNT_OF(secret_words); i++)
-        if (text_starts(letters, secret_words[i]))
+        if (letters[0] == secret_words[i][0] && text_starts(letters, secret_words[i]))
             return true;
     return false;
 }

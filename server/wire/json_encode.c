@@ -21,6 +21,19 @@ static void put_string(struct buffer *out, const char *text)
     put(out, "\"");
 }
 
+/* A map's keys are the user's. A structure's are the model's, and need no escaping. */
+static void put_name(struct buffer *out, const struct shape *container, const char *name)
+{
+    if (container->type == SHAPE_MAP) {
+        put_string(out, name);
+        put(out, ":");
+        return;
+    }
+    put(out, "\"");
+    put(out, name);
+    put(out, "\":");
+}
+
 /* NULL to leave `child` out. */
 static const struct shape *shape_of_child(const struct call *call, const struct shape *shape,
                                           const cJSON *child)
@@ -47,10 +60,8 @@ static void put_container(const struct call *call, struct buffer *out, const str
         if (!first)
             put(out, ",");
         first = false;
-        if (!is_list) {
-            put_string(out, child->string);
-            put(out, ":");
-        }
+        if (!is_list)
+            put_name(out, shape, child->string);
         put_value(call, out, child_shape, child);
     }
     put_bytes(out, is_list ? "]" : "}", 1);

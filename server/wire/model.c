@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "text.h"
+
 const struct model *const models[] = {
     &ec2_model,       &emr_model,           &iam_model, &sts_model,
     &s3_model,        &s3control_model,     &kms_model, &service_quotas_model,
@@ -30,8 +32,7 @@ const struct member *member_named(const struct model *model, const struct shape 
                                   const char *name)
 {
     EACH_MEMBER (member, model, shape) {
-        const char *candidate = model_text(model, member->name);
-        if (candidate[0] == name[0] && strcmp(candidate, name) == 0)
+        if (is_same_name(model_text(model, member->name), name))
             return member;
     }
     return NULL;

@@ -7,13 +7,14 @@
 
 static inline void put_bytes(struct buffer *out, const char *bytes, size_t length)
 {
-    if (out->length + length >= out->capacity || out->length + length > out->limit) {
+    if (out->length + length >= out->capacity) {
         buffer_append(out, bytes, length);
         return;
     }
-    memcpy(out->data + out->length, bytes, length);
+    char *end = out->data + out->length;
     out->length += length;
-    out->data[out->length] = '\0';
+    memcpy(end, bytes, length);
+    end[length] = '\0';
 }
 
 static inline void put(struct buffer *out, const char *text)

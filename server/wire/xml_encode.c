@@ -15,7 +15,9 @@ static void put_value(const struct call *call, struct buffer *out, const char *n
 
 static bool is_plain(unsigned char byte)
 {
-    return byte >= ' ' && byte < 0x80 && byte != '<' && byte != '>' && byte != '&' && byte != '"';
+    if (byte > '>')
+        return byte < 0x80;
+    return byte >= ' ' && byte != '<' && byte != '>' && byte != '&' && byte != '"';
 }
 
 /* Text from a JSON service or a loaded file may hold what XML cannot, and one such character
@@ -142,8 +144,10 @@ static void put_value(const struct call *call, struct buffer *out, const char *n
                     value);
     else if (shape->type == SHAPE_MAP)
         put_pairs(call, out, shape, value);
+    else if (shape->type == SHAPE_STRING || shape->type == SHAPE_BLOB)
+        xml_text(out, value->valuestring);
     else
-        xml_text(out, scalar_to_text(shape, value));
+        put(out, scalar_to_text(shape, value));
 
     put(out, "</");
     put_bytes(out, name, name_length);
