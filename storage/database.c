@@ -13,7 +13,7 @@ static const char *const TUNE_FILE = "PRAGMA journal_mode = WAL; PRAGMA synchron
                                      "PRAGMA wal_autocheckpoint = 8000; BEGIN IMMEDIATE; COMMIT";
 /* A commit that has rebalanced a tree walks SQLite's whole page cache, so a large cache would make
  * writes slow down as the state grows. */
-static const char *const TUNE_ANY = "PRAGMA cache_size = 500; PRAGMA temp_store = MEMORY";
+static const char *const TUNE_ANY = "PRAGMA cache_size = 200; PRAGMA temp_store = MEMORY";
 
 /* Just under the most that SQLite allocates at once. */
 static const sqlite3_int64 MAX_BYTES_IN_MEMORY = 2000LL << 20;
