@@ -93,13 +93,15 @@ static void copy_properties(const struct reading *reading, cJSON *kept, const cJ
     }
 }
 
+/* No warnings: the meaning is kept, and only a client that compares the text is hurt. */
 static void report_reshaping(const struct reading *reading, const cJSON *given, const char *name)
 {
     if (json_get(given, "Configurations") && json_count(given, "Configurations") == 0)
         notify(reading->req, .id = "emr-configuration-empty-children-dropped",
-               .level = NOTICE_WARNING, .resource = reading->cluster->id,
+               .level = NOTICE_INFO, .resource = reading->cluster->id,
                .message = textf("The empty Configurations list of '%s' will be missing when it is "
-                                "read back, so every Terraform plan replaces the cluster.",
+                                "read back. If it came from Terraform's configurations_json, every "
+                                "plan replaces the cluster.",
                                 name),
                .fix = "Leave the empty list out.");
     if (!json_get(given, "Properties"))

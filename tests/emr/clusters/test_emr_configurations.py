@@ -98,8 +98,8 @@ def test_canonical_entries_come_back_unchanged(aws, read_back):
 @behaviour("emr-configuration-empty-children-dropped", "emr-configuration-properties-added")
 def test_other_entries_are_made_canonical(aws, read_back):
     assert read_back([{"Classification": "spark", "Configurations": []}]) == [entry("spark")]
-    assert len(aws.notices("emr-configuration-empty-children-dropped")) == 1
-    assert len(aws.notices("emr-configuration-properties-added")) == 1
+    for name in ("emr-configuration-empty-children-dropped", "emr-configuration-properties-added"):
+        assert [notice["level"] for notice in aws.notices(name)] == ["info"]
 
 
 @behaviour("emr-classification-unknown")
