@@ -97,8 +97,8 @@ static void copy_properties(const struct reading *reading, cJSON *kept, const cJ
 static void report_reshaping(const struct reading *reading, const cJSON *given, const char *name)
 {
     if (json_get(given, "Configurations") && json_count(given, "Configurations") == 0)
-        notify(reading->req, .id = "emr-configuration-empty-children-dropped",
-               .level = NOTICE_INFO, .resource = reading->cluster->id,
+        notify(reading->req, .id = "emr-configuration-empty-children-dropped", .level = NOTICE_INFO,
+               .resource = reading->cluster->id,
                .message = textf("The empty Configurations list of '%s' will be missing when it is "
                                 "read back. If it came from Terraform's configurations_json, every "
                                 "plan replaces the cluster.",
