@@ -133,8 +133,10 @@ struct tag_owner {
     struct tag_owner *next;
 };
 
-/* Whatever has tags, in order of key, from the key `first` on. */
-struct tag_owner *store_tag_owners(int64_t tenant, int64_t first);
+/* Whatever has tags, in order of key, from the key `first` on. If `tag_key` is not NULL, only what
+ * has that tag with that value. */
+struct tag_owner *store_tag_owners(int64_t tenant, const char *tag_key, const char *tag_value,
+                                   int64_t first, int limit);
 
 /* ---- Security group rules: one source each ---- */
 

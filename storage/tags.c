@@ -41,14 +41,28 @@ void store_remove_tag(int64_t owner, const char *key)
     sql_run(deletion);
 }
 
-struct tag_owner *store_tag_owners(int64_t tenant, int64_t first)
+/* Without the `+`, SQLite walks every rule past ?2 for each tag. */
+#define OWNERS_WHERE(condition)                                                                    \
+    "SELECT t.owner, r.type, coalesce(r.id, u.id) AS found FROM tags t"                            \
+    " LEFT JOIN resources r ON r.key = +t.owner AND r.tenant = ?1"                                 \
+    " LEFT JOIN rules u ON r.key IS NULL AND u.tenant = ?1 AND u.key = +t.owner"                   \
+    " WHERE t.owner >= ?2 AND found IS NOT NULL" condition                                         \
+    " GROUP BY t.owner ORDER BY t.owner LIMIT ?3"
+
+struct tag_owner *store_tag_owners(int64_t tenant, const char *tag_key, const char *tag_value,
+                                   int64_t first, int limit)
 {
-    STATEMENT(select, "SELECT * FROM (SELECT key, type, id, tenant FROM resources"
-                      "  UNION ALL SELECT key, NULL, id, tenant FROM rules)"
-                      " WHERE tenant = ?1 AND key IN (SELECT owner FROM tags WHERE owner >= ?2)"
-                      " ORDER BY key");
+    static struct statement of_any_tag = {OWNERS_WHERE("")};
+    static struct statement of_one_tag = {OWNERS_WHERE(" AND t.name = ?4 AND t.value = ?5")};
+
+    sqlite3_stmt *select = sql_prepare(tag_key ? &of_one_tag : &of_any_tag);
     sqlite3_bind_int64(select, 1, tenant);
     sqlite3_bind_int64(select, 2, first);
+    sqlite3_bind_int(select, 3, limit);
+    if (tag_key) {
+        sql_bind_text(select, 4, tag_key);
+        sql_bind_text(select, 5, tag_value);
+    }
     struct tag_owner *owners = NULL;
     for (struct tag_owner **end = &owners; sql_row(select); end = &(*end)->next) {
         *end = ARENA_NEW(struct tag_owner);

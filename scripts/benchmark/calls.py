@@ -91,8 +91,12 @@ def describe_group(group: str, proof: str) -> Call:
     return ec2("DescribeSecurityGroups", {"GroupId.1": group}, proof)
 
 
+def filtered(action: str, name: str, value: str, proof: str) -> Call:
+    return ec2(action, {"Filter.1.Name": name, "Filter.1.Value.1": value}, proof)
+
+
 def filter_groups(name: str, value: str, proof: str) -> Call:
-    return ec2("DescribeSecurityGroups", {"Filter.1.Name": name, "Filter.1.Value.1": value}, proof)
+    return filtered("DescribeSecurityGroups", name, value, proof)
 
 
 def run_cluster(name: str) -> Call:

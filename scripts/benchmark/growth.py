@@ -19,6 +19,8 @@ GROUPS_PER_CLUSTER = 10
 PAGE = 10
 ROUNDS = 5
 SAMPLES = 200
+LAUNCH = "Launching a cluster"
+LAUNCH_SAMPLES = 4  # These stay, so more would change the sizes that are compared.
 TARGET = 2
 OPTIONS = ("--relax", "sg-quota-groups", "--relax", "emr-active-cluster-quota")
 LAST_RULE = f"10.0.{RULES - 1}.0/24"
@@ -34,6 +36,9 @@ class State:
 
     def any_name(self) -> str:
         return f"group-{random.randrange(len(self.groups))}"
+
+
+Sampler = Callable[[State], list[Call]]
 
 
 def _make(server: Server, prefix: str, creations: list[Call]) -> list[str]:
@@ -79,12 +84,20 @@ def _tag_cluster(state: State) -> list[Call]:
 
 
 def _rules_of_group(state: State) -> list[Call]:
-    parameters = {"Filter.1.Name": "group-id", "Filter.1.Value.1": random.choice(state.groups)}
-    return [calls.ec2("DescribeSecurityGroupRules", parameters, LAST_RULE)]
+    group = random.choice(state.groups)
+    return [calls.filtered("DescribeSecurityGroupRules", "group-id", group, LAST_RULE)]
+
+
+def _tags_of_group(state: State) -> list[Call]:
+    return [calls.filtered("DescribeTags", "resource-id", random.choice(state.groups), "group-")]
+
+
+def _first_page(action: str) -> Sampler:
+    return lambda _: [calls.ec2(action, {"MaxResults": str(PAGE)}, "<nextToken>")]
 
 
 # Each draws its target afresh, so that the whole state is in play and not one cached corner.
-SAMPLERS: dict[str, Callable[[State], list[Call]]] = {
+SAMPLERS: dict[str, Sampler] = {
     "A group by id": lambda s: [calls.describe_group(random.choice(s.groups), LAST_RULE)],
     "A group by name": lambda s: [calls.filter_groups("group-name", s.any_name(), LAST_RULE)],
     "A group by tag": lambda s: [calls.filter_groups("tag:Name", s.any_name(), LAST_RULE)],
@@ -93,26 +106,29 @@ SAMPLERS: dict[str, Callable[[State], list[Call]]] = {
     ],
     "A page of groups": lambda s: [_page(PAGE, s.page_token)],
     "The rules of a group": _rules_of_group,
+    "A page of rules": _first_page("DescribeSecurityGroupRules"),
+    "The tags of a group": _tags_of_group,
+    "Tags by value": lambda s: [calls.filtered("DescribeTags", "tag:Name", s.any_name(), "sg-")],
+    "A page of tags": _first_page("DescribeTags"),
     "A cluster by id": lambda s: [calls.describe_cluster(random.choice(s.clusters))],
     "A page of clusters": lambda _: [calls.emr("ListClusters", {}, "Marker")],
     "Creating or deleting a group": _create_and_delete,
     "Revoking or authorizing a rule": _revoke_and_authorize,
     "Tagging a cluster": _tag_cluster,
+    LAUNCH: lambda _: [calls.run_cluster("extra")],
 }
 
 
-def _cpu_microseconds(state: State, sampler: Callable[[State], list[Call]]) -> float:
-    batch = [call for _ in range(SAMPLES) for call in sampler(state)]
+def _cpu_microseconds(state: State, name: str) -> float:
+    samples = LAUNCH_SAMPLES if name == LAUNCH else SAMPLES
+    batch = [call for _ in range(samples) for call in SAMPLERS[name](state)]
     before = state.server.cpu_seconds()
     send_all(state.server.port, batch)
     return (state.server.cpu_seconds() - before) / len(batch) * 1e6
 
 
 def _row(name: str, small: State, large: State) -> list[str]:
-    rounds = [
-        [_cpu_microseconds(state, SAMPLERS[name]) for state in (small, large)]
-        for _ in range(ROUNDS)
-    ]
+    rounds = [[_cpu_microseconds(state, name) for state in (small, large)] for _ in range(ROUNDS)]
     in_small, in_large = zip(*rounds, strict=True)
     ratio = against(median_ratio(in_large, in_small), "×", TARGET, at_most=True)
     return [name, f"{figure(median(in_small))} µs", f"{figure(median(in_large))} µs", ratio]

@@ -149,6 +149,29 @@ def test_one_resources_tags_come_whole_but_a_search_is_paged(ec2, group):
         ec2.describe_tags(MaxResults=4)
 
 
+@pytest.mark.parametrize("by", ["nothing", "ids", "tag", "key and value"])
+def test_pages_of_tags_list_each_owner_once_in_order(ec2, group, other_aws, by):
+    rules = [{"CidrIp": f"10.0.{number}.0/24"} for number in range(40)]
+    permission = {"IpProtocol": "-1", "IpRanges": rules}
+    made = ec2.authorize_security_group_ingress(GroupId=group.id, IpPermissions=[permission])
+    ids = [group.id, *(rule["SecurityGroupRuleId"] for rule in made["SecurityGroupRules"])]
+    team = [{"Key": "Team", "Value": "data"}]
+    ec2.create_tags(Resources=ids, Tags=team)
+    theirs = other_aws.client("ec2")
+    theirs.create_tags(Resources=[new_vpc(theirs)], Tags=team)
+
+    wanted = {
+        "nothing": {},
+        "ids": {"resource-id": [*reversed(ids), group.id, "sg-00000000"]},
+        "tag": {"tag:Team": "data"},
+        "key and value": {"key": "Team", "value": "data"},
+    }[by]
+    pages = ec2.get_paginator("describe_tags").paginate(
+        Filters=filters(wanted), PaginationConfig={"PageSize": 35}
+    )
+    assert [[row["ResourceId"] for row in page["Tags"]] for page in pages] == [ids[:35], ids[35:]]
+
+
 def tagged_ids(ec2):
     return {row["ResourceId"]: row["ResourceType"] for row in ec2.describe_tags()["Tags"]}
 

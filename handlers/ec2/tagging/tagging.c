@@ -1,6 +1,10 @@
 /* Tagging resources and rules by id, and listing all tags. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "handlers/ec2/describe.h"
 #include "handlers/ec2/errors.h"
+#include "handlers/ec2/groups/group.h"
 #include "handlers/ec2/groups/rule.h"
 #include "handlers/ec2/tagging/operations.h"
 #include "handlers/ec2/tags.h"
@@ -105,7 +109,8 @@ static const struct filter tag_filters[] = {
 
 /* A row is paged by its owner's key and its place among the owner's tags. */
 enum {
-    ROWS_PER_OWNER = 256
+    ROWS_PER_OWNER = 256,
+    OWNERS_PER_BATCH = 32,
 };
 
 struct tag_search {
@@ -131,6 +136,69 @@ static void add_rows_of(struct request *req, struct tag_search *search,
     }
 }
 
+static int by_key(const void *a, const void *b)
+{
+    int64_t left = ((const struct tag_owner *)a)->key;
+    int64_t right = ((const struct tag_owner *)b)->key;
+    return (left > right) - (left < right);
+}
+
+static void add_rows_by_id(struct request *req, struct tag_search *search, const cJSON *ids)
+{
+    struct tag_owner *owners = arena_alloc((size_t)cJSON_GetArraySize(ids) * sizeof *owners);
+    size_t count = 0;
+    JSON_EACH (value, ids) {
+        const char *id = value->valuestring;
+        const struct resource_kind *kind = kind_of_ec2_id(id);
+        int64_t key = find_owner(req, id);
+        const struct resource *trace = key ? NULL : resource_find(req, &deleted_rule_kind, id);
+        if (key || trace)
+            owners[count++] =
+                (struct tag_owner){trace ? trace->key : key, kind ? kind->type : NULL, id};
+    }
+    qsort(owners, count, sizeof *owners, by_key);
+    for (size_t i = 0; i < count && !search->page.more; i++)
+        if (i == 0 || owners[i].key != owners[i - 1].key)
+            add_rows_of(req, search, &owners[i]);
+}
+
+static const char *only_value(const cJSON *patterns)
+{
+    return patterns && are_literal(patterns) && !patterns->child->next
+               ? patterns->child->valuestring
+               : NULL;
+}
+
+/* The key of the one tag that the filters allow, or NULL. */
+static const char *only_tag(const struct condition *conditions, const char **value)
+{
+    for (const struct condition *condition = conditions; condition; condition = condition->next) {
+        *value = only_value(condition->patterns);
+        if (*value && text_starts(condition->name, "tag:"))
+            return condition->name + strlen("tag:");
+    }
+    *value = only_value(literal_values(conditions, "value"));
+    return *value ? only_value(literal_values(conditions, "key")) : NULL;
+}
+
+static void add_rows_in_order(struct request *req, struct tag_search *search)
+{
+    const char *value = NULL;
+    const char *key = only_tag(search->conditions, &value);
+    int64_t first = search->page.after / ROWS_PER_OWNER;
+    while (!search->page.more) {
+        const struct tag_owner *owner =
+            store_tag_owners(req->tenant->key, key, value, first, OWNERS_PER_BATCH);
+        if (!owner)
+            return;
+        for (; owner && !search->page.more; owner = owner->next) {
+            first = owner->key + 1;
+            if (is_rule_id(owner->id) || kind_of_ec2_id(owner->id))
+                add_rows_of(req, search, owner);
+        }
+    }
+}
+
 bool ec2_describe_tags(struct request *req, const cJSON *in, cJSON *out)
 {
     struct tag_search search = {.rows = json_array_at(out, "Tags")};
@@ -141,12 +209,10 @@ bool ec2_describe_tags(struct request *req, const cJSON *in, cJSON *out)
     const cJSON *ids = literal_values(search.conditions, "resource-id");
     if (cJSON_GetArraySize(ids) == 1)
         search.page.size = 0; /* AWS gives one resource's tags whole, whatever MaxResults says. */
-    for (const struct tag_owner *owner =
-             store_tag_owners(req->tenant->key, search.page.after / ROWS_PER_OWNER);
-         owner && !search.page.more; owner = owner->next)
-        if ((is_rule_id(owner->id) || kind_of_ec2_id(owner->id)) &&
-            (!ids || json_contains(ids, owner->id)))
-            add_rows_of(req, &search, owner);
+    if (ids)
+        add_rows_by_id(req, &search, ids);
+    else
+        add_rows_in_order(req, &search);
     json_set_string(out, "NextToken", page_token(&search.page));
     return true;
 }
