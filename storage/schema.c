@@ -19,7 +19,8 @@ static const char *const migrations[] = {
     "CREATE INDEX resources_by_type ON resources (type, tenant);"
     "CREATE INDEX resources_by_name ON resources (name, type, tenant, parent)"
     " WHERE name IS NOT NULL;"
-    "CREATE INDEX resources_by_parent ON resources (parent, type) WHERE parent IS NOT NULL;"
+    "CREATE INDEX resources_by_parent ON resources (parent, type, tenant)"
+    " WHERE parent IS NOT NULL;"
     "CREATE INDEX resources_by_due ON resources (due) WHERE due IS NOT NULL;"
 
     "CREATE TABLE links (target INTEGER NOT NULL, source INTEGER NOT NULL,"
