@@ -77,7 +77,7 @@ static void try_load(const uint8_t *data, size_t size)
     bool written = ftruncate(listing, 0) == 0 && pwrite(listing, data, size, 0) == (ssize_t)size;
     assert(written);
     const char *const paths[] = {textf("/proc/self/fd/%d", listing), NULL};
-    const char *problem = load_files(paths, DEFAULT_REGION);
+    const char *problem = load_files(paths, DEFAULT_REGION, size % 2);
     if (problem) {
         /* A bad listing is refused in its own terms, before the database has to. */
         assert(*problem && problem != store_error() && !store_last_key());

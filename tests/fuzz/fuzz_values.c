@@ -47,9 +47,12 @@ static void try_page_token(const char *text)
 
 static void try_policy(const char *text)
 {
+    bool accepted = false;
     for (enum policy_use use = POLICY_OF_IDENTITY; use <= POLICY_OF_RESOURCE; use++)
-        policy_flaw(text, use);
+        accepted |= !policy_flaw(text, use);
     assert(policy_size(text) <= strlen(text));
+    if (!accepted) /* Handlers read no other. */
+        return;
     policy_resources(text);
     JSON_EACH (statement, policy_grants(text)) {
         statement_covers_action(statement, "s3:GetObject");

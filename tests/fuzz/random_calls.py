@@ -1,27 +1,23 @@
 """Calls every operation of a populated account with random input, round after round."""
 
-import re
-from pathlib import Path
 from random import Random
 
-from random_input import Inventor, Memory
+from random_input import Inventor
 
-from support.everything import populate
-from support.plain import SERVICES, Caller, model_of
+from support.everything import NEIGHBOUR, OTHER_REGION, populate
+from support.memory import Memory
+from support.plain import Caller, emulated_operations
 
 ACCOUNT = "123456789012"
-OPERATIONS_PAGE = Path(__file__).resolve().parents[2] / "docs/operations.md"
 REPORTS = ("overview", "groups", "clusters", "changes", "notices", "requests")
+SELDOM_CALLERS = [(NEIGHBOUR,), (NEIGHBOUR,), (ACCOUNT, OTHER_REGION), (ACCOUNT, "cn-north-1")]
+UPSETS = [
+    ("POST", f"reset?account={NEIGHBOUR}"),
+    ("POST", "faults", {"step": "*", "count": 1}),
+    ("POST", "faults", {"cluster": "*", "code": "BOOTSTRAP_FAILURE", "count": 1}),
+    ("POST", "faults", {"cluster": "*", "code": "INSTANCE_FAILURE", "count": 1}),
+]
 UNDOING = ("Delete", "Terminate", "Release", "Detach", "Disassociate", "Remove", "Schedule")
-
-
-def emulated_operations():
-    sections = OPERATIONS_PAGE.read_text().split("\n## ")[1:]
-    return [
-        model_of(service).operation_model(name)
-        for service, section in zip(SERVICES, sections, strict=True)
-        for name in re.findall(r"^- `?(\w+)", section, re.MULTILINE)
-    ]
 
 
 class Driver:
@@ -64,8 +60,11 @@ class Driver:
 
     def call(self, operation):
         parameters = self.invent(operation)
+        caller = self.caller
+        if self.random.random() < 0.1:
+            caller = caller.acting_for(*self.random.choice(SELDOM_CALLERS))
         try:
-            answer = self.caller.attempt(operation, parameters)
+            answer = caller.attempt(operation, parameters)
             assert answer.status < 500, answer.result
         except Exception as error:
             error.add_note(f"{operation.name} {parameters!r}\n{self.server.log()}")
@@ -81,6 +80,8 @@ class Driver:
             self.call(operation)
             if self.random.random() < 0.01:
                 self.server.advance(self.random.choice([1, 10, 60, 400]))
+            if self.random.random() < 0.002:
+                self.server.control(*self.random.choice(UPSETS))
         self.server.advance(100 * 86400)
         self.look_around()
         for report in REPORTS:

@@ -2,9 +2,9 @@
 
 import copy
 import re
-from collections import defaultdict
 from datetime import UTC, datetime
 
+from support.memory import topic
 from support.policies import READ_S3, TRUST_EMR
 
 MAX_DEPTH = 6
@@ -15,61 +15,6 @@ ODD_TEXTS += ["aws:x", "arn:", "arn:aws:iam:::", "s3://", "tag:", "default", "al
 ODD_TEXTS += ["0.0.0.0/0", "255.255.255.255/32", "10.0.0.9", "::/0", "::1", READ_S3, TRUST_EMR]
 NUMBERS = [-1, 0, 1, 1, 1, 2, 2, 3, 5, 10, 22, 28, 56, 60, 64, 100, 255, 1000, 3600, 65535, 65536]
 TIMES = [datetime(year, 1, 1, tzinfo=UTC) for year in (1, 1970, 2026, 2100, 9999)]
-# One thing under several names.
-SYNONYMS = {
-    "JobFlowId": "ClusterId",
-    "Group": "GroupId",
-    "CidrIp": "CidrBlock",
-    "CidrIpv4": "CidrBlock",
-    "Cidr": "CidrBlock",
-    "CidrIpv6": "Ipv6CidrBlock",
-    "Marker": "NextToken",
-    "ContinuationToken": "NextToken",
-    "TagKey": "Key",
-    "Policy": "PolicyDocument",
-}
-
-
-def topic(name, owner=""):
-    """What a member holds: `VpcIds` and the `Id` of a `Vpc` both give VpcId."""
-    name = re.sub(r"(?<=ss)es$|(?<!s)s$", "", name)
-    if name in ("Id", "Arn"):
-        name = topic(owner) + name
-    return SYNONYMS.get(name, name)
-
-
-def texts_in(value, name="", owner=""):
-    if isinstance(value, dict):
-        for member, inner in value.items():
-            yield from texts_in(inner, member, name)
-    elif isinstance(value, list):
-        for item in value:
-            yield from texts_in(item, name, owner)
-    elif isinstance(value, str):
-        yield topic(name, owner), value
-
-
-class Memory:
-    """What the calls that succeeded have shown of an account."""
-
-    def __init__(self):
-        self.texts = defaultdict(dict)  # Dicts, as sets would order them differently in each run.
-        self.scenes = []  # Values that came together, such as a cluster's id and its step's.
-        self.examples = defaultdict(list)
-
-    def learn(self, operation, parameters, result):
-        self.examples[operation].append(parameters)
-        pairs = [*texts_in(parameters), *texts_in(result)]
-        self.scenes.append(dict(reversed(pairs)))
-        for name, text in pairs:
-            self.texts[name][text] = True
-
-    def copy(self):
-        twin = Memory()
-        twin.texts.update({name: dict(texts) for name, texts in self.texts.items()})
-        twin.scenes = list(self.scenes)
-        twin.examples.update({name: list(calls) for name, calls in self.examples.items()})
-        return twin
 
 
 class Inventor:
@@ -202,4 +147,6 @@ class Inventor:
             text += self.random.choice(["", str(self.random.randrange(1000))])
         if shape.serialization.get("location") == "header" or name == "Value":
             text = " ".join(text.split())
+        if shape.serialization.get("location") == "uri":
+            text = text or "x"  # Without it, the path would be that of another operation.
         return text[: shape.metadata.get("max")].ljust(shape.metadata.get("min", 0), "x")

@@ -3,30 +3,33 @@
 A crash or a leak shows when the server stops.
 """
 
+import re
+import subprocess
 from contextlib import closing
 
 import pytest
 from random_calls import Driver
 
-MANUAL = ("--pace", "manual")
-INSTANT = ("--pace", "instant", "--relax", "sg-quota-groups")
+
+def relax_everything(binary):
+    """What a relaxed check lets through reaches code that otherwise never sees it."""
+    refusal = subprocess.run([binary, "serve", "--relax", "?"], capture_output=True, text=True)
+    ids = re.search("one of (.*), not", refusal.stderr)[1].split(", ")
+    return [word for id in ids for word in ("--relax", id)]
 
 
-def operations_never_accepted(server, seed, rounds):
-    driver = Driver(server, seed)
+@pytest.mark.parametrize("relaxed", [False, True])
+@pytest.mark.parametrize(
+    ("pace", "rounds", "most_never_accepted"),
+    [("manual", 2, 50), pytest.param("instant", 30, 20, marks=pytest.mark.slow)],
+)
+def test_random_calls(binary, start_server, relaxed, pace, rounds, most_never_accepted):
+    options = ["--pace", pace, *(relax_everything(binary) if relaxed else [])]
+    driver = Driver(start_server("--seed", 1, *options), seed=rounds + relaxed)
     with closing(driver.caller):
         for _ in range(rounds):
             driver.run_round(calls_each=5)
-    return [operation.name for operation in driver.operations if operation not in driver.succeeded]
 
-
-@pytest.mark.parametrize(("seed", "options"), [(1, MANUAL), (2, INSTANT)])
-def test_random_calls(start_server, seed, options):
-    # Most calls must get past their look-ups, or the test proves little.
-    assert len(operations_never_accepted(start_server("--seed", 1, *options), seed, 2)) < 40
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("seed", "options"), [(3, MANUAL), (4, INSTANT)])
-def test_many_random_calls(start_server, seed, options):
-    assert len(operations_never_accepted(start_server("--seed", 1, *options), seed, 30)) < 15
+    # Calls must get past their look-ups, or the test proves little.
+    never_accepted = [each.name for each in driver.operations if each not in driver.succeeded]
+    assert len(never_accepted) <= most_never_accepted, never_accepted

@@ -8,6 +8,8 @@ from support.shortcuts import tcp
 
 TAGS = [{"Key": "team", "Value": "données"}]
 AWS_POLICIES = "arn:aws:iam::aws:policy/"
+NEIGHBOUR = "111122223333"
+OTHER_REGION = "eu-west-1"
 BUCKET = "everything"
 WITH_SESSIONS = {"ReleaseLabel": "emr-spark-8.0.0", "SessionEnabled": True}
 PUBLIC_KEY = b"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI" + b"A" * 43
@@ -44,7 +46,7 @@ def add_routing(ec2, vpc, subnet):
 
 
 def add_network_settings(ec2, vpc):
-    acl = ec2("CreateNetworkAcl", VpcId=vpc)["NetworkAcl"]["NetworkAclId"]
+    acl = ec2("CreateNetworkAcl", VpcId=vpc, ClientToken="once")["NetworkAcl"]["NetworkAclId"]
     entry = {"RuleNumber": 100, "Protocol": "6", "RuleAction": "allow", "Egress": False}
     entry |= {"CidrBlock": "10.0.0.0/8", "PortRange": {"From": 22, "To": 22}}
     ec2("CreateNetworkAclEntry", NetworkAclId=acl, **entry)
@@ -99,6 +101,9 @@ def add_groups(ec2, vpc, other_vpc):
     rules = [tcp(443) | sources, tcp(22, base), tcp(80, far)]
     tags = [{"ResourceType": "security-group-rule", "Tags": TAGS}]
     ec2("AuthorizeSecurityGroupIngress", GroupId=web, IpPermissions=rules, TagSpecifications=tags)
+    gone = {"GroupId": new_group("gone", vpc)}
+    ec2("AuthorizeSecurityGroupIngress", **gone, IpPermissions=[tcp(22)], TagSpecifications=tags)
+    ec2("DeleteSecurityGroup", **gone)
     edit_rules(ec2, base)
     ec2("AssociateSecurityGroupVpc", GroupId=new_group("shared", vpc), VpcId=other_vpc)
     ec2("CreateTags", Resources=[web, vpc], Tags=TAGS)
@@ -118,6 +123,31 @@ def add_network(ec2):
     base = add_groups(ec2, vpc, other_vpc)
     add_interface(ec2, vpc, subnet, base)
     return vpc, subnet, base
+
+
+def add_peer(caller, peer, second_octet, vpc):
+    """A VPC of another account or region, peered with `vpc`. Returns a group in it."""
+    peer_vpc, _ = make_vpc(peer.ec2, second_octet)
+    where = {"PeerVpcId": peer_vpc, "PeerOwnerId": peer.account, "PeerRegion": peer.region}
+    peering = caller.ec2("CreateVpcPeeringConnection", VpcId=vpc, **where)["VpcPeeringConnection"]
+    peering = {"VpcPeeringConnectionId": peering["VpcPeeringConnectionId"]}
+    peer.ec2("AcceptVpcPeeringConnection", **peering)
+    for side, side_vpc in ((caller, vpc), (peer, peer_vpc)):
+        table = side.ec2("CreateRouteTable", VpcId=side_vpc)["RouteTable"]["RouteTableId"]
+        side.ec2("CreateRoute", RouteTableId=table, DestinationCidrBlock="11.0.0.0/8", **peering)
+    return peer.ec2("CreateSecurityGroup", GroupName="a", Description="a", VpcId=peer_vpc)[
+        "GroupId"
+    ]
+
+
+def add_peers(caller, vpc, own_group):
+    add_peer(caller, caller.acting_for(caller.account, OTHER_REGION), 3, vpc)
+    neighbour = caller.acting_for(NEIGHBOUR)
+    ends = [(caller, own_group), (neighbour, add_peer(caller, neighbour, 4, vpc))]
+    for (owner, security_group), (other, source) in (ends, reversed(ends)):
+        rule = tcp(25, source)
+        rule["UserIdGroupPairs"][0]["UserId"] = other.account
+        owner.ec2("AuthorizeSecurityGroupIngress", GroupId=security_group, IpPermissions=[rule])
 
 
 def add_roles(iam, sts):
@@ -145,6 +175,19 @@ def add_roles(iam, sts):
     return role
 
 
+def add_uploads(s3):
+    """One that is finished, and one that is not."""
+    for key in ("whole", "in-parts"):
+        upload = {"Bucket": BUCKET, "Key": key}
+        upload["UploadId"] = s3("CreateMultipartUpload", **upload)["UploadId"]
+        part = {
+            "PartNumber": 1,
+            "ETag": s3("UploadPart", **upload, PartNumber=1, Body=b"a")["ETag"],
+        }
+        if key == "whole":
+            s3("CompleteMultipartUpload", **upload, MultipartUpload={"Parts": [part]})
+
+
 def add_storage(caller):
     s3, kms = caller.s3, caller.kms
     s3("CreateBucket", Bucket=BUCKET, ObjectOwnership="ObjectWriter")
@@ -157,6 +200,7 @@ def add_storage(caller):
     s3("PutObjectTagging", Bucket=BUCKET, Key="jobs/run.sh", Tagging={"TagSet": TAGS})
     s3("GetObject", Bucket=BUCKET, Key="jobs/run.sh", Range="bytes=0-0")
     s3("CopyObject", Bucket=BUCKET, Key="copy", CopySource=f"{BUCKET}/jobs/run.sh")
+    add_uploads(s3)
     caller.s3control(
         "TagResource", AccountId=caller.account, ResourceArn=f"arn:aws:s3:::{BUCKET}", Tags=TAGS
     )
@@ -280,6 +324,7 @@ def add_cluster_work(emr, role, grouped, sessions):
 def populate(server, caller):
     """Some resources are left on their way from one state to the next."""
     vpc, subnet, security_group = add_network(caller.ec2)
+    add_peers(caller, vpc, security_group)
     role = add_roles(caller.iam, caller.sts)
     add_storage(caller)
     grouped, fleets, sessions = add_clusters(caller.emr, subnet, server.advance)

@@ -1,8 +1,10 @@
 """A client for tests that make many thousands of calls: botocore's codec on one bare connection."""
 
 import http.client
+import re
 from dataclasses import dataclass
 from functools import cache, partial
+from pathlib import Path
 from urllib.parse import urlencode
 
 import botocore.session
@@ -13,6 +15,7 @@ from botocore.serialize import create_serializer
 from support.model_check import faults_in_reply
 from support.server import REGION
 
+OPERATIONS_PAGE = Path(__file__).resolve().parents[2] / "docs/operations.md"
 SERVICES = ("ec2", "emr", "iam", "sts", "s3", "s3control", "kms", "service-quotas")
 SERVICES += ("sso-admin", "identitystore")
 
@@ -21,6 +24,15 @@ SERVICES += ("sso-admin", "identitystore")
 def model_of(service):
     """From a session of its own, since boto3's clients edit the models that they load."""
     return botocore.session.Session().get_service_model(service)
+
+
+def emulated_operations():
+    sections = OPERATIONS_PAGE.read_text().split("\n## ")[1:]
+    return [
+        model_of(service).operation_model(name)
+        for service, section in zip(SERVICES, sections, strict=True)
+        for name in re.findall(r"^- `?(\w+)", section, re.MULTILINE)
+    ]
 
 
 @dataclass
@@ -53,6 +65,12 @@ class Caller:
 
     def __getattr__(self, service):
         return partial(self.succeed, service.replace("_", "-"))
+
+    def acting_for(self, account, region=REGION):
+        """On the same connection."""
+        other = Caller.__new__(Caller)
+        vars(other).update(vars(self), account=account, region=region)
+        return other
 
     def succeed(self, service, name, /, **parameters):
         answer = self.attempt(model_of(service).operation_model(name), parameters)
