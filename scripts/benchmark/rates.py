@@ -87,7 +87,9 @@ def _measure(programs: Programs, workload: Workload) -> dict[str, list[wrk.Run]]
             for name, each in field.items():
                 run = wrk.run(each.server, each.call, each.reply, SECONDS, serial)
                 runs[name].append(run)
-                if workload.writes and each.server is not ceiling:
+                if run.failures and name not in RIVAL_TARGETS:
+                    raise RuntimeError(f"{name} failed {run.failures} calls of {workload.name}")
+                if workload.writes and each.server is not ceiling and not run.failures:
                     _check_written(each.server, serial + max(2, run.calls // 2))
         return runs
 
@@ -96,7 +98,9 @@ def _rate_cell(runs: dict[str, list[wrk.Run]], name: str) -> str:
     if name not in runs:
         return ""
     cpu = median(run.cpu_microseconds for run in runs[name])
-    return f"{figure(median(run.rate for run in runs[name]))} ({figure(cpu)} µs)"
+    failures = sum(run.failures for run in runs[name])
+    note = f"; {failures} failed" if failures else ""
+    return f"{figure(median(run.rate for run in runs[name]))} ({figure(cpu)} µs{note})"
 
 
 def _ratio_row(workload: Workload, runs: dict[str, list[wrk.Run]]) -> list[str]:

@@ -13,7 +13,8 @@ SERIAL = "~" * 8  # In a request, wrk.lua replaces it by a number that rises.
 
 @dataclass(frozen=True)
 class Run:
-    calls: int
+    calls: int  # Those that succeeded, which alone count below.
+    failures: int
     rate: float
     cpu_microseconds: float  # The server's, for one call.
 
@@ -24,7 +25,7 @@ def with_serial(call: Call, serial: int) -> Call:
 
 def run(server: Server, call: Call, reply: bytes, seconds: int, last_serial: int) -> Run:
     """`reply` is a checked reply to `call`. Reading each reply in Lua would slow wrk down and so
-    lower the ceiling; instead every status must be a success, and the bytes must add up."""
+    lower the ceiling; instead wrk counts the statuses, and the bytes must add up."""
     request = server.directory / "request"
     request.write_bytes(call.request)
     script = Path(__file__).with_suffix(".lua")
@@ -34,7 +35,8 @@ def run(server: Server, call: Call, reply: bytes, seconds: int, last_serial: int
     cpu_before = server.cpu_seconds()
     output = subprocess.check_output(["wrk", *options, url, "--", request, str(last_serial)])
     cpu = server.cpu_seconds() - cpu_before
-    calls, microseconds, received, failures = map(int, output.rpartition(b"result")[2].split())
-    if failures or not calls or received < calls * len(reply):
-        raise RuntimeError(f"not every call succeeded:\n{output.decode()}")
-    return Run(calls, calls / microseconds * 1e6, cpu / calls * 1e6)
+    answered, microseconds, received, failures = map(int, output.rpartition(b"result")[2].split())
+    calls = answered - failures
+    if calls <= 0 or received < calls * len(reply):
+        raise RuntimeError(f"the replies are missing or too short:\n{output.decode()}")
+    return Run(calls, failures, calls / microseconds * 1e6, cpu / calls * 1e6)
