@@ -88,7 +88,7 @@ static void try_load(const uint8_t *data, size_t size)
     assert(emptied);
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv)
+int LLVMFuzzerInitialize(int *argc, char ***argv) // NOLINT(readability-non-const-parameter)
 {
     (void)argc, (void)argv;
     arena_adopt_cjson();

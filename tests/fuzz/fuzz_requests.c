@@ -116,7 +116,7 @@ static void read_snapshot(const char *path)
     fclose(file);
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv)
+int LLVMFuzzerInitialize(int *argc, char ***argv) // NOLINT(readability-non-const-parameter)
 {
     (void)argc, (void)argv;
     arena_adopt_cjson();

@@ -105,7 +105,7 @@ static void try_encodings(const char *bytes, size_t size)
         assert(body.length <= size);
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv)
+int LLVMFuzzerInitialize(int *argc, char ***argv) // NOLINT(readability-non-const-parameter)
 {
     (void)argc, (void)argv;
     arena_adopt_cjson();
