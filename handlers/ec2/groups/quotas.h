@@ -10,7 +10,6 @@
 /* AWS raises the quota no further, since an interface takes at most this many rules. */
 #define RULES_PER_GROUP_CEILING 1000
 
-
 void tally_groups(struct request *req, int change);
 /* Before a group is made. */
 bool check_group_quota(struct request *req);
